@@ -1,0 +1,1 @@
+"""SymDiag finds the step where a chain of reasoning breaks, and proves it."""

@@ -1,0 +1,238 @@
+"""The result types. `docs/results.md` describes the stored format."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from enum import StrEnum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+from symdiag.errors import InputError
+
+SCHEMA = 1
+
+
+class Verdict(StrEnum):
+    UNFAITHFUL = "unfaithful"
+    FAITHFUL = "faithful"
+    INCONCLUSIVE = "inconclusive"
+    ERROR = "error"
+
+
+class Status(StrEnum):
+    VERIFIED = "verified"
+    PARTIAL = "partial"
+    FAILED = "failed"
+    WITHDRAWN = "withdrawn"
+    PROPAGATED = "propagated"
+    UNCHECKED = "unchecked"
+    NO_CLAIM = "no_claim"
+
+
+class Attribution(StrEnum):
+    REASONING_ERROR = "reasoning_error"
+    TRANSLATION_ERROR = "translation_error"
+
+
+class Label(StrEnum):
+    ARITHMETIC_ERROR = "arithmetic_error"
+    ALGEBRA_ERROR = "algebra_error"
+    CONTRADICTION = "contradiction"
+    CONSTRAINT_VIOLATION = "constraint_violation"
+    TYPE_MISMATCH = "type_mismatch"
+    MISSING_PREMISE = "missing_premise"
+    INVALID_INFERENCE = "invalid_inference"
+    MISSING_CASE = "missing_case"
+    ANSWER_MISMATCH = "answer_mismatch"
+    UNDEFINED_VALUE = "undefined_value"
+
+
+class EvidenceKind(StrEnum):
+    EVALUATION = "evaluation"
+    COUNTEREXAMPLE = "counterexample"
+    UNSAT_CORE = "unsat_core"
+    MISSING_PREMISE = "missing_premise"
+
+
+class RepairScope(StrEnum):
+    LOCAL_PATCH = "local_patch"
+    GLOBAL_REWRITE = "global_rewrite"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """A formula in the program language, with the words it came from. Step 0 is the problem."""
+
+    step: int
+    formula: str
+    quote: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """Why a claim fails, complete enough to be checked with nothing else at hand."""
+
+    kind: EvidenceKind
+    claim: Source
+    premises: tuple[Source, ...] = ()
+    declarations: str = ""
+    values: dict[str, str] = field(default_factory=dict)
+    """Term to value. A value that starts with ~ is irrational, and rounded."""
+    missing: str | None = None
+    """A premise that would close the gap."""
+    engine: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    step: int
+    label: Label
+    attribution: Attribution = Attribution.REASONING_ERROR
+    message: str
+    evidence: Evidence
+    repair_scope: RepairScope = RepairScope.LOCAL_PATCH
+    span: tuple[int, int] | None = None
+    """Start and end of the failing words in the step's text."""
+    affects: tuple[int, ...] = ()
+    """The later steps that build on it."""
+    notes: tuple[str, ...] = ()
+    """The evidence in the chain's own words."""
+    audit: str = ""
+    """Why the auditor gave this attribution."""
+
+    def digest(self, step_text: str) -> str:
+        """Ties the message and the evidence to the step, so that an edit to any of them shows."""
+        content = [self.step, step_text, self.label, self.attribution, self.message, _plain(self.evidence)]
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    number: int
+    text: str
+    status: Status
+    reason: str = ""
+    """Why it is less than verified."""
+    uses: tuple[int, ...] = ()
+    """The earlier steps that it builds on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suspicion:
+    """A model's opinion of a step that nothing could check. It is not evidence."""
+
+    step: int
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditRound:
+    """What the Self-Auditor found in one round. Round 0 is the first translation."""
+
+    translation_errors: tuple[str, ...] = ()
+    execution_failures: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Usage:
+    """The model calls behind a result, whether they were made now or answered from a cache."""
+
+    model: str
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnosis:
+    id: str | int | None = None
+    verdict: Verdict
+    first_error: int | None = None
+    problem: str = ""
+    steps: tuple[Step, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """Reasoning errors in step order, then translation errors."""
+    assumptions: tuple[Source, ...] = ()
+    """What was taken on trust: unproved lemmas, and facts that the problem does not state."""
+    warnings: tuple[str, ...] = ()
+    """Faults of the problem or of the run, such as contradictory premises or an engine that died."""
+    suspected: tuple[Suspicion, ...] = ()
+    engines: tuple[str, ...] = ()
+    """The engines that decided something."""
+    programs: dict[str, str] = field(default_factory=dict)
+    """Each branch's program, by the name of the branch."""
+    audit: tuple[AuditRound, ...] = ()
+    usage: Usage | None = None
+    error: str | None = None
+    """For the verdict `error`, what went wrong."""
+
+    @property
+    def schema(self) -> int:
+        return SCHEMA
+
+    @property
+    def coverage(self) -> dict[str, int]:
+        """How many steps have each status."""
+        counts = Counter(step.status for step in self.steps)
+        return {status.value: counts[status] for status in Status}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON values, in the stored format."""
+        stored = {"schema": SCHEMA, **_plain(self), "coverage": self.coverage}
+        texts = {step.number: step.text for step in self.steps}
+        for finding, entry in zip(self.findings, stored["findings"], strict=True):
+            entry["digest"] = finding.digest(texts.get(finding.step, ""))
+        return stored
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Diagnosis:
+        """Open a stored result. Raises `InputError` if it is not one."""
+        if not isinstance(stored, Mapping) or "schema" not in stored:
+            raise InputError("this is not a SymDiag result: it has no schema; write results with --format jsonl")
+        if stored["schema"] != SCHEMA:
+            raise InputError(f"this result has schema {stored['schema']!r} and this release reads {SCHEMA}; upgrade")
+        diagnosis: Diagnosis = _typed(cls, stored, "result")
+        return diagnosis
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, StrEnum):
+        return value.value
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    if is_dataclass(value):
+        return {entry.name: _plain(getattr(value, entry.name)) for entry in fields(value)}
+    return dict(value) if isinstance(value, dict) else value
+
+
+_hints = cache(get_type_hints)
+
+
+def _typed(kind: Any, value: Any, where: str) -> Any:
+    """The inverse of `_plain`, led by the annotations above. Fields that it does not know are passed over."""
+    origin, args = get_origin(kind), get_args(kind)
+    try:
+        if origin is UnionType:
+            exact = [arg for arg in args if arg is type(value)]
+            return _typed(exact[0] if exact else next(arg for arg in args if arg is not NoneType), value, where)
+        if origin is tuple and isinstance(value, list):
+            return tuple(_typed(args[0], item, f"{where}[{index}]") for index, item in enumerate(value))
+        if origin is dict and isinstance(value, dict):
+            return {key: _typed(args[1], item, f"{where}.{key}") for key, item in value.items()}
+        if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, Mapping):
+            hints = _hints(kind)
+            return kind(**{key: _typed(hints[key], value[key], f"{where}.{key}") for key in hints if key in value})
+        if isinstance(kind, type) and issubclass(kind, StrEnum):
+            return kind(value)
+    except InputError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{where} is not valid: {error}") from None
+    if type(value) is not kind:
+        raise InputError(f"{where} is not valid: it cannot be {value!r:.40}")
+    return value

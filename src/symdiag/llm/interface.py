@@ -1,0 +1,53 @@
+"""What the rest of SymDiag knows of a model: requests go in, replies come out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, Self
+
+from symdiag.errors import SymDiagError
+
+
+@dataclass(frozen=True)
+class Request:
+    """One question to a model. `purpose`, such as "problem-formal", names it in batch files and is never sent."""
+
+    purpose: str
+    system: str
+    user: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A model's whole answer in `text`, or in `failure` the reason why there is none.
+
+    The token counts are those of the call that made the reply, also when it now comes from a cache.
+    """
+
+    text: str | None
+    failure: str | None = None
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class Pending(SymDiagError):
+    """Some requests have no batch result yet. `Model.flush` writes them to the batch folder."""
+
+
+class Model(Protocol):
+    """A source of replies. It is thread-safe, and makes identical requests once."""
+
+    name: str
+
+    def ask(self, requests: Sequence[Request]) -> list[Reply]:
+        """Answer the requests concurrently, in their order. Raises Pending or ModelError."""
+
+    def flush(self) -> Path | None:
+        """Write the pending batch requests, and return the first file that waits for results, if any does."""
+
+    def close(self) -> None:
+        """Release connections and files. Pending batch requests are written only by `flush`."""
+
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, *details: object) -> None: ...

@@ -1,0 +1,1 @@
+"""Chains as they arrive: input records, and their division into steps."""

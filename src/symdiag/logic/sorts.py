@@ -22,6 +22,7 @@ from symdiag.logic.operators import (
 from symdiag.logic.printer import format_term
 from symdiag.logic.program import Signature
 from symdiag.logic.terms import App, Atom, Bind, Call, Num, Sym, Term
+from symdiag.logic.units import read_unit
 
 _QUOTED_LENGTH = 60
 
@@ -126,6 +127,7 @@ class Sorts:
             elif sort == UNIT:
                 if not isinstance(arg, Atom):
                     raise ProgramError(f'{op} takes its unit in double quotes, as in {op}(3, "km")')
+                read_unit(arg.name)
             else:
                 sorts.append(self.expect(arg, sort, op))
         shared = self._shared(alike, op) if alike else ANY

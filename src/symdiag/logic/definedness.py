@@ -1,0 +1,151 @@
+"""Partial operators made safe: when a formula is defined and true, and when it is defined and false.
+
+Connectives follow Kleene's three-valued logic. Every formula returned here is *total*: its truth does not
+depend on what an engine takes 1/0 or sqrt(-1) to be.
+"""
+
+from symdiag.logic.evaluate import value_of
+from symdiag.logic.operators import COMPLEX, INT
+from symdiag.logic.program import Signature
+from symdiag.logic.sorts import Sorts
+from symdiag.logic.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    App,
+    Bind,
+    Call,
+    Num,
+    Term,
+    app,
+    children,
+    conjoin,
+    disjoin,
+    imply,
+    negate,
+    substitute,
+)
+
+_ON_INTEGERS = frozenset({"gcd", "lcm", "digit_sum", "digit_count"})
+_ON_POSITIVE_INTEGERS = frozenset({"divisors", "divisor_count", "divisor_sum", "totient"})
+
+
+def holds(formula: Term, signature: Signature) -> Term:
+    """`formula` is defined and true."""
+    defined = _Definedness(Sorts(signature)).of(formula)
+    return conjoin([defined, formula])
+
+
+def fails(formula: Term, signature: Signature) -> Term:
+    """`formula` is defined and false."""
+    return holds(negate(formula), signature)
+
+
+def as_premise(formula: Term, signature: Signature) -> Term:
+    """Like `holds`, but a universal premise such as f(x) = 1/x speaks only of the points where it is defined."""
+    return _premise(formula, Sorts(signature))
+
+
+def _premise(formula: Term, sorts: Sorts, *, universal: bool = False) -> Term:
+    match formula:
+        case App("and", parts):
+            return conjoin(_premise(part, sorts, universal=universal) for part in parts)
+        case Bind("forall", var, domain, body):
+            inner = Bind("forall", var, domain, _premise(body, sorts.inside(formula), universal=True))
+            defined = _Definedness(sorts).of(domain)
+            return imply(defined, inner) if universal else conjoin([defined, inner])
+    defined = _Definedness(sorts).of(formula)
+    return imply(defined, formula) if universal else conjoin([defined, formula])
+
+
+class _Definedness:
+    def __init__(self, sorts: Sorts) -> None:
+        self._sorts = sorts
+
+    def of(self, term: Term) -> Term:
+        """The total formula that says `term` has a value."""
+        if term.depth == 1:
+            return TRUE
+        if isinstance(term, Bind):
+            return self._of_binder(term)
+        args = children(term)
+        each = [self.of(arg) for arg in args]
+        everything = conjoin(each)
+        match term:
+            case App("and" | "or" | "implies" as op) if everything != TRUE:
+                deciding = [negate(arg) if op == "and" else arg for arg in args]
+                if op == "implies":
+                    deciding[0] = negate(args[0])
+                return disjoin([everything, *map(conjoin, zip(each, deciding, strict=True))])
+            case App("ite", (test, _, _)) if everything != TRUE:
+                return conjoin([each[0], app("ite", test, each[1], each[2])])
+            case App(op):
+                return conjoin([everything, self._condition(op, args)])
+            case Call(name):
+                wanted = self._sorts.signature.symbols[name].args
+                return conjoin([everything, *(self._whole(a) for a, s in zip(args, wanted, strict=True) if s == INT)])
+        return everything
+
+    def _of_binder(self, binder: Bind) -> Term:
+        op, var, domain, body = binder.op, binder.var, binder.domain, binder.body
+        inner = _Definedness(self._sorts.inside(binder)).of(body)
+        if op == "derivative":
+            inner = substitute(inner, {var: domain})
+        elif op in ("limit", "integral"):
+            inner = TRUE  # these may pass over single bad points; computing them finds out
+        elif inner != TRUE:
+            deciding = conjoin([inner, negate(body) if op == "forall" else body])
+            settled = Bind("exists", var, domain, deciding) if op in ("forall", "exists") else FALSE
+            inner = disjoin([Bind("forall", var, domain, inner), settled])
+        inhabited = Bind("exists", var, domain, body) if op in ("least", "greatest") else TRUE
+        return conjoin([self.of(domain), inner, inhabited])
+
+    def _condition(self, op: str, args: tuple[Term, ...]) -> Term:
+        match op, args:
+            case "/" | "//" | "mod", (_, divisor):
+                return _compare("\\=", divisor, ZERO)
+            case "sqrt", (value,):
+                return _compare(">=", value, ZERO)
+            case "^", (base, exponent):
+                return self._power(base, exponent)
+            case "root", (value, degree):
+                return conjoin([_compare("\\=", degree, ZERO), self._power(value, app("/", ONE, degree))])
+            case "ln", (value,):
+                return _compare(">", value, ZERO)
+            case "log", (value, base):
+                return conjoin([_compare(">", value, ZERO), _compare(">", base, ZERO), _compare("\\=", base, ONE)])
+            case "tan", (angle,):
+                return app("\\=", app("cos", angle), ZERO)
+            case "asin" | "acos", (value,):
+                return app("=<", app("abs", value), ONE)
+            case "factorial", (value,):
+                return conjoin([self._whole(value), _compare(">=", value, ZERO)])
+            case "binomial", (_, count):
+                return self._whole(count)
+            case "digit", (value, place):
+                return conjoin([self._whole(value), self._whole(place), _compare(">=", place, ZERO)])
+            case _, (value,) if op in _ON_POSITIVE_INTEGERS:
+                return conjoin([self._whole(value), _compare(">=", value, ONE)])
+        return conjoin(map(self._whole, args)) if op in _ON_INTEGERS else TRUE
+
+    def _power(self, base: Term, exponent: Term) -> Term:
+        not_zero = _compare("\\=", base, ZERO)
+        if COMPLEX in (self._sorts.of(base), self._sorts.of(exponent)):
+            return disjoin([not_zero, app(">=", app("re", exponent), ZERO)])
+        known = value_of(exponent)
+        if known is None:
+            signed = disjoin([_compare(">=", base, ZERO), self._whole(exponent)])
+            return conjoin([signed, disjoin([not_zero, app(">=", exponent, ZERO)])])
+        signed = TRUE if known.denominator % 2 else _compare(">=", base, ZERO)
+        return conjoin([signed, TRUE if known >= 0 else not_zero])
+
+    def _whole(self, term: Term) -> Term:
+        return TRUE if self._sorts.of(term) == INT else app("integer", term)
+
+
+def _compare(op: str, term: Term, bound: Num) -> Term:
+    if not isinstance(term, Num):
+        return app(op, term, bound)
+    difference = term.value - bound.value
+    return TRUE if {"\\=": difference != 0, ">=": difference >= 0, ">": difference > 0}[op] else FALSE

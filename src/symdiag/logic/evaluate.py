@@ -1,0 +1,181 @@
+"""Exact evaluation of closed terms, under a work limit."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from symdiag.logic.arithmetic import FUNCTIONS, NoValueError, TooLargeError, Value
+from symdiag.logic.operators import BOOL
+from symdiag.logic.program import Signature
+from symdiag.logic.terms import FALSE, TRUE, App, Atom, Bind, Num, Sym, Term, app
+
+_Compiled: TypeAlias = Callable[[dict[str, Any]], Any]
+_QUICK_STEPS = 20_000
+_QUICK_SECONDS = 0.5
+
+
+class Fuel:
+    """A count of steps, which makes limits repeatable, with a deadline behind it for steps on huge numbers."""
+
+    def __init__(self, steps: int, seconds: float) -> None:
+        self.steps = steps
+        self._deadline = time.monotonic() + seconds
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0 or time.monotonic() > self._deadline:
+            self.steps = -1
+            raise TooLargeError
+
+
+def value_of(term: Term) -> Fraction | None:
+    """The value of a closed numeric term, or None if it is undefined, irrational or too large."""
+    if isinstance(term, Num):
+        return term.value
+    if term.names:
+        return None
+    try:
+        value = Evaluator(Signature(), Fuel(_QUICK_STEPS, _QUICK_SECONDS)).compile(term)({})
+    except NoValueError:
+        return None
+    return Fraction(value) if isinstance(value, int | Fraction) and not isinstance(value, bool) else None
+
+
+def as_term(value: Value) -> Term:
+    match value:
+        case bool():
+            return TRUE if value else FALSE
+        case int() | Fraction():
+            return Num(Fraction(value))
+        case range():
+            return app("range", as_term(value.start), as_term(value.stop - 1))
+        case frozenset():
+            return app("set", as_term(tuple(sorted(value, key=_order))))
+        case tuple():
+            return App("list", tuple(map(as_term, value)))
+    return value
+
+
+def _order(value: Any) -> tuple[str, Any]:
+    if isinstance(value, frozenset):
+        return "set", sorted(map(_order, value))
+    return ("atom", value.name) if isinstance(value, Atom) else ("number", value)
+
+
+def members_of_sort(sort: str, signature: Signature) -> tuple[Value, ...] | None:
+    """Every value of a finite sort."""
+    if sort == BOOL:
+        return False, True
+    members = signature.sorts.get(sort)
+    return None if members is None else tuple(map(Atom, members))
+
+
+class Evaluator:
+    """Turns a term into nested closures, which run a binder's body many times faster than a tree walk."""
+
+    def __init__(self, signature: Signature, fuel: Fuel) -> None:
+        self._signature = signature
+        self._fuel = fuel
+
+    def compile(self, term: Term) -> _Compiled:
+        """A function from the values of the symbols in `term` to its value. Either may raise `NoValueError`."""
+        match term:
+            case Num(value):
+                constant = value.numerator if value.denominator == 1 else value
+                return lambda _: constant
+            case Sym(name):
+                return lambda values: values[name]
+            case Atom():
+                return lambda _: term
+            case App("and" | "or" as op, args):
+                parts = [self.compile(arg) for arg in args]
+                return lambda values: _decide(((part, values) for part in parts), decisive=op == "or")
+            case App("implies", (condition, consequence)):
+                return self.compile(app("or", app("not", condition), consequence))
+            case App("ite", args):
+                test, then, otherwise = map(self.compile, args)
+                return lambda values: then(values) if test(values) else otherwise(values)
+            case App("mod", (App("^", args), modulus)):
+                operands = [self.compile(arg) for arg in (*args, modulus)]
+                return lambda values: power_mod(*[operand(values) for operand in operands])
+            case App("member", (item, Atom(sort))):
+                return self.compile(app("integer", item) if sort == "int" else TRUE)
+            case App(op, args) if op in FUNCTIONS:
+                return _applied(FUNCTIONS[op], [self.compile(arg) for arg in args])
+            case Bind(op) if op not in ("derivative", "integral", "limit"):
+                return self._binder(term)
+        raise NoValueError
+
+    def _domain(self, domain: Term) -> _Compiled:
+        if not isinstance(domain, Atom):
+            return self.compile(domain)
+        members = members_of_sort(domain.name, self._signature)
+        if members is None:
+            raise NoValueError
+        return lambda _: members
+
+    def _binder(self, binder: Bind) -> _Compiled:
+        op, var, cost = binder.op, binder.var, binder.body.size
+        domain, body = self._domain(binder.domain), self.compile(binder.body)
+
+        def scopes(values: dict[str, Any]) -> Iterator[dict[str, Any]]:
+            members: Any = domain(values)
+            if isinstance(members, frozenset) or (op in ("least", "greatest") and isinstance(members, tuple)):
+                members = sorted(members, key=_order)
+            scope = dict(values)
+            for scope[var] in reversed(members) if op == "greatest" else members:
+                self._fuel.spend(cost)
+                yield scope
+
+        def run(values: dict[str, Any]) -> Any:
+            if op in ("forall", "exists"):
+                return _decide(((body, scope) for scope in scopes(values)), decisive=op == "exists")
+            if op in ("sum", "product"):
+                combine = FUNCTIONS["+" if op == "sum" else "*"]
+                total: Value = 0 if op == "sum" else 1
+                for scope in scopes(values):
+                    total = combine(total, body(scope))
+                return total
+            chosen = (scope[var] for scope in scopes(values) if body(scope))
+            if op == "count":
+                return sum(1 for _ in chosen)
+            if op == "setof":
+                return FUNCTIONS["set"](tuple(chosen))
+            for first in chosen:
+                return first
+            raise NoValueError
+
+        return run
+
+
+def _applied(function: Callable[..., Value], operands: list[_Compiled]) -> _Compiled:
+    match operands:
+        case [only]:
+            return lambda values: function(only(values))
+        case [left, right]:
+            return lambda values: function(left(values), right(values))
+    return lambda values: function(*[operand(values) for operand in operands])
+
+
+def _decide(parts: Iterable[tuple[_Compiled, dict[str, Any]]], *, decisive: bool) -> bool:
+    """Kleene's `or` (or `and`): one decisive part settles it, even if another has no value."""
+    doubt: NoValueError | None = None
+    for part, values in parts:
+        try:
+            if part(values) == decisive:
+                return decisive
+        except NoValueError as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return not decisive
+
+
+def power_mod(base: Any, exponent: Any, modulus: Any) -> Value:
+    """A power's remainder, without computing the power where all three are whole."""
+    whole = base.denominator == exponent.denominator == modulus.denominator == 1
+    if whole and exponent >= 0 and modulus and math.log2(1 + abs(exponent.numerator * modulus.numerator)) < 2048:
+        return int(pow(base.numerator, exponent.numerator, modulus.numerator))
+    return FUNCTIONS["mod"](FUNCTIONS["^"](base, exponent), modulus)

@@ -1,0 +1,1 @@
+"""Translators: each writes a chain as a program, and none gives a verdict."""

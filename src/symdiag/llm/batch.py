@@ -1,0 +1,150 @@
+"""A model that answers from a folder of batch files, and notes down what it cannot answer yet."""
+
+import logging
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, replace
+from pathlib import Path
+from typing import Self
+
+from symdiag.errors import ModelError
+from symdiag.llm.chat import Settings
+from symdiag.llm.folder import Folder, request_line
+from symdiag.llm.interface import Pending, Reply, Request
+
+# A request that this many batches have not answered is given up, so that the run ends.
+MAX_ATTEMPTS = 3
+
+_SCHEMA = """
+CREATE TABLE asked (id TEXT, file INTEGER, PRIMARY KEY (id, file)) WITHOUT ROWID;
+CREATE TABLE results (id TEXT PRIMARY KEY, text TEXT, failure TEXT, prompt_tokens INTEGER, completion_tokens INTEGER);
+CREATE TABLE pending (id TEXT PRIMARY KEY, line TEXT);
+"""
+# The first answer stands, because later requests were built on it.
+_ADD_RESULT = """
+INSERT INTO results VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (id) DO
+UPDATE SET text = ?2, failure = ?3, prompt_tokens = ?4, completion_tokens = ?5 WHERE text IS NULL
+"""
+
+_log = logging.getLogger(__name__)
+
+
+class BatchModel:
+    """Reads the folder at the first `ask`, and again at the first `ask` after each `flush`."""
+
+    def __init__(self, path: Path, settings: Settings) -> None:
+        self.name = settings.model
+        self._settings = settings
+        self._folder = Folder(path)
+        self._process = os.getpid()
+        self._lock = threading.Lock()
+        self._round: _Round | None = None
+        self._flushed = False
+
+    def ask(self, requests: Sequence[Request]) -> list[Reply]:
+        with self._guarded():
+            if self._round is None or self._flushed:
+                self._end_round()
+                self._round, self._flushed = _Round(self._folder, self._settings), False
+            found = [self._round.look_up(request) for request in requests]
+        replies = [reply for reply in found if reply is not None]
+        if missing := len(found) - len(replies):
+            raise Pending(f"{missing} request(s) have no result yet in {self._folder.path}")
+        return replies
+
+    def flush(self) -> Path | None:
+        with self._guarded():
+            waiting = self._round.write_pending() if self._round else []
+            self._flushed = True
+        if len(waiting) > 1:
+            _log.warning("%d files wait for results: %s", len(waiting), ", ".join(path.name for path in waiting))
+        return waiting[0] if waiting else None
+
+    def close(self) -> None:
+        with self._guarded():
+            self._end_round()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def _end_round(self) -> None:
+        if self._round:
+            self._round.close()
+        self._round = None
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        if os.getpid() != self._process:
+            raise ModelError("a batch model cannot be shared with a forked process; use threads, or open it there")
+        try:
+            with self._lock:
+                yield
+        except sqlite3.OperationalError as error:
+            raise ModelError(f"cannot index the batch folder ({error}); set TMPDIR to a folder with room") from error
+
+
+class _Round:
+    """What the folder held at one moment, and what has been missed in it since.
+
+    It is kept in a temporary database, since a large run's requests and results would not fit in memory.
+    """
+
+    def __init__(self, folder: Folder, settings: Settings) -> None:
+        self._folder = folder
+        self._settings = settings
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.executescript(_SCHEMA)
+        self._needed: set[Path] = set()
+        requests, results = folder.files("requests"), folder.files("results")
+        answered = {number for number, _ in results}
+        self._waiting = {number: path for number, path in requests if number not in answered}
+        for number, path in requests:
+            asked = ((request_id, number) for request_id in folder.request_ids(path))
+            self._database.executemany("INSERT OR IGNORE INTO asked VALUES (?, ?)", asked)
+        for _, path in results:
+            rows = ((request_id, *astuple(reply)) for request_id, reply in folder.results(path))
+            self._database.executemany(_ADD_RESULT, rows)
+
+    def look_up(self, request: Request) -> Reply | None:
+        """The reply, or None after noting that one is needed."""
+        request_id = self._settings.identify(request)
+        row = self._database.execute("SELECT * FROM results WHERE id = ?", (request_id,)).fetchone()
+        reply = Reply(*row[1:]) if row else Reply(None, "it is missing from the results")
+        if reply.text is not None:
+            return reply
+
+        files = [number for (number,) in self._database.execute("SELECT file FROM asked WHERE id = ?", (request_id,))]
+        if waiting := [self._waiting[number] for number in files if number in self._waiting]:
+            self._needed.add(waiting[0])
+        elif len(files) >= MAX_ATTEMPTS:
+            return replace(reply, failure=f"the request failed in {len(files)} batches: {reply.failure}")
+        else:
+            line = request_line(request_id, self._settings.body(request))
+            self._database.execute("INSERT OR IGNORE INTO pending VALUES (?, ?)", (request_id, line))
+        return None
+
+    def write_pending(self) -> list[Path]:
+        """Write the new requests, and return every file whose results are needed, oldest first."""
+        self._warn_of_repeats()
+        # Sorted ids make the file repeatable, and put requests that share a prompt side by side.
+        lines = self._database.execute("SELECT line FROM pending ORDER BY id")
+        self._needed.update(self._folder.add_requests(line for (line,) in lines))
+        self._database.execute("DELETE FROM pending")
+        return [path for _, path in self._folder.files("requests") if path in self._needed]
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _warn_of_repeats(self) -> None:
+        count, failure = self._database.execute(
+            "SELECT count(*), max(failure) FROM pending LEFT JOIN results USING (id) WHERE id IN (SELECT id FROM asked)"
+        ).fetchone()
+        if count:
+            cause = f"for example: {failure}" if failure else "they are missing from the results"
+            _log.warning("%d request(s) got no answer and are asked again (%s)", count, cause)

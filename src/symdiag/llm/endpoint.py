@@ -1,0 +1,89 @@
+"""Where a server is and what proves who we are, with the secrets kept apart from all that may be shown."""
+
+import os
+import re
+from base64 import b64encode
+from dataclasses import dataclass, field
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+
+from symdiag.errors import InputError, ModelError
+
+OPENAI_URL = "https://api.openai.com/v1"
+HIDDEN = "[hidden]"
+# Shorter keys are stand-ins such as "EMPTY" or "x", and may be part of an innocent word or formula.
+MIN_REAL_SECRET = 8
+# Azure needs this one. Any other parameter might be a key, and HTTP libraries log whole URLs.
+ALLOWED_PARAMETER = "api-version"
+
+# OpenAI echoes a key as its two ends with stars between.
+_KEY_LIKE = re.compile(r"\bsk-[\w*.-]+|(?<![\w-])[\w-]+\*{3,}[\w-]*")
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A server's address. `url` holds no credentials."""
+
+    url: str
+    query: dict[str, str]
+    key: str = field(repr=False)
+    headers: dict[str, str] = field(repr=False)
+    secrets: tuple[str, ...] = field(repr=False)
+
+    def redact_error(self, text: str) -> str:
+        for secret in self.secrets:
+            pattern = re.escape(secret) if len(secret) >= MIN_REAL_SECRET else rf"\b{re.escape(secret)}\b"
+            text = re.sub(pattern, HIDDEN, text)
+        return hide_keys(text)
+
+    def redact_answer(self, text: str, prompt: str) -> str:
+        """A stand-in key such as "anything" may be a word of the chain, and quotes of the chain must stay exact."""
+        for secret in self.secrets:
+            if len(secret) >= MIN_REAL_SECRET and not (secret.isalpha() and secret in prompt):
+                text = text.replace(secret, HIDDEN)
+        return text
+
+
+def hide_keys(text: str) -> str:
+    """Hide whatever looks like a key, ours or not."""
+    return _KEY_LIKE.sub(HIDDEN, text)
+
+
+def find_endpoint(base_url: str | None) -> Endpoint:
+    """The server that `base_url` and the environment name."""
+    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    address = (base_url or os.environ.get("OPENAI_BASE_URL", "")).strip()
+    if not key and not address:
+        raise ModelError(
+            "there is no server to ask: set OPENAI_API_KEY to use OpenAI, give --base-url or OPENAI_BASE_URL "
+            "for another server, or give --batch-dir to work through batch files"
+        )
+    if not (key.isascii() and key.isprintable()):
+        raise InputError("OPENAI_API_KEY holds a line break or a character that no key has; copy the key again")
+
+    parts = _split(address or OPENAI_URL)
+    login, _, host = parts.netloc.rpartition("@")
+    secrets, headers = {key}, {}
+    if login:
+        user, password = parts.username or "", parts.password or ""
+        token = b64encode(f"{unquote(user)}:{unquote(password)}".encode()).decode()
+        headers["Authorization"] = f"Basic {token}"
+        secrets |= {token, user, password, unquote(user), unquote(password)}
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    longest_first = tuple(sorted(secrets - {""}, key=len, reverse=True))
+    return Endpoint(f"{parts.scheme}://{host}{path}", dict(parse_qsl(parts.query)), key, headers, longest_first)
+
+
+def _split(address: str) -> SplitResult:
+    # No message repeats the address: in a malformed one, the password could be anywhere.
+    try:
+        parts = urlsplit(address)
+        sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound or not address.isprintable() or " " in address or "@" in parts.path + parts.query + parts.fragment:
+        raise InputError(
+            "the base URL is malformed; write it like http://localhost:8000/v1, with any password percent-encoded"
+        )
+    if any(name != ALLOWED_PARAMETER for name, _ in parse_qsl(parts.query, keep_blank_values=True)):
+        raise InputError(f"the base URL may have no parameter but {ALLOWED_PARAMETER}; put a key in OPENAI_API_KEY")
+    return parts

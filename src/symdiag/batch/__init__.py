@@ -1,0 +1,1 @@
+"""Diagnosing many chains, as a stream."""

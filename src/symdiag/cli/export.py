@@ -1,0 +1,61 @@
+"""`symdiag export`."""
+
+import re
+from argparse import Namespace
+from itertools import count
+from pathlib import Path
+
+from symdiag.batch.runner import describe
+from symdiag.cli import messages
+from symdiag.cli.inputs import Inputs
+from symdiag.cli.messages import Exit
+from symdiag.diagnosis import Attribution
+from symdiag.report.wording import counted
+from symdiag.verify.export import export_finding
+
+MAX_NAME_CHARACTERS = 80
+"""Of a result's id. File systems allow 255 bytes for a whole name."""
+
+
+def run(options: Namespace) -> Exit:
+    inputs, folder = Inputs(options.files), Path(options.output)
+    written: set[Path] = set()
+    for row, diagnosis in inputs.stored_results():
+        name = _safe_name(diagnosis.id) or f"line-{row.line}"
+        for finding in diagnosis.findings:
+            if finding.attribution is not Attribution.REASONING_ERROR:
+                continue
+            try:
+                suffix, text = export_finding(finding)
+            except Exception as error:
+                inputs.report(f"{row.where}: step {finding.step} cannot be exported: {describe(error)}")
+                continue
+            content = text.encode("utf-8", "backslashreplace")
+            with messages.writing(str(folder)):
+                path = _save(folder, f"{name}-step-{finding.step}", suffix, content, written)
+            written.add(path)
+            messages.say(str(path))
+    if written or not inputs.faults:
+        messages.note(f"exported {counted(len(written), 'finding')}")
+    return Exit.BAD_INPUT if inputs.faults else Exit.OK
+
+
+def _safe_name(name: str | int | None) -> str:
+    """A name that stays in its folder, is not hidden, and is not taken for a flag."""
+    return "" if name is None else re.sub(r"[^A-Za-z0-9_]+", "-", str(name)).strip("-")[:MAX_NAME_CHARACTERS]
+
+
+def _save(folder: Path, stem: str, suffix: str, content: bytes, written: set[Path]) -> Path:
+    """Nothing is overwritten. A file from an earlier run that has this very content is taken as done."""
+    folder.mkdir(parents=True, exist_ok=True)
+    copies = count(2)
+    path = folder / f"{stem}{suffix}"
+    while True:
+        try:
+            with path.open("xb") as file:
+                file.write(content)
+            return path
+        except FileExistsError:
+            if path not in written and path.is_file() and path.read_bytes() == content:
+                return path
+        path = folder / f"{stem}-{next(copies)}{suffix}"

@@ -1,0 +1,38 @@
+"""`symdiag verify`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from symdiag.batch.runner import describe
+from symdiag.chains.files import STDIN, display_name, read_text
+from symdiag.cli.destination import Destination
+from symdiag.cli.install import prepare_engines
+from symdiag.cli.messages import Exit
+from symdiag.cli.results import Results
+from symdiag.diagnosis import Diagnosis, Verdict
+from symdiag.errors import EngineUnavailableError, InputError
+from symdiag.logic.syntax import MAX_PROGRAM_CHARACTERS
+from symdiag.pipeline import verify_program
+
+
+def run(options: Namespace) -> Exit:
+    with Destination(options.output, options.files) as destination:
+        prepare_engines(options)
+        results = Results(options, destination, noun="program")
+        for path in options.files:
+            results.add(_verify(path, options.engine))
+        return results.finish()
+
+
+def _verify(path: str, engine: str) -> Diagnosis:
+    name = "stdin" if path == STDIN else Path(path).stem
+    try:
+        text = read_text(path, MAX_PROGRAM_CHARACTERS)
+    except InputError as error:
+        return Diagnosis(id=name, verdict=Verdict.ERROR, error=str(error))
+    try:
+        return verify_program(text, id=name, engine=engine)
+    except EngineUnavailableError:
+        raise
+    except Exception as error:
+        return Diagnosis(id=name, verdict=Verdict.ERROR, error=f"{display_name(path)}: {describe(error)}")

@@ -1,0 +1,1 @@
+"""Showing diagnoses to people."""

@@ -105,6 +105,13 @@ def test_another_encoding_is_not_guessed_at(folder, caplog):
     assert "line 1" in caplog.text
 
 
+def test_results_in_another_format_are_refused_rather_than_paid_for_again(folder):
+    run(folder, "a")
+    deliver(folder, 1, [json.dumps(json.loads(result(asked(folder, 1)["a"])), indent=2)])
+    with pytest.raises(InputError, match="one JSON object a line"):
+        run(folder, "a")
+
+
 def test_what_is_missing_failed_or_torn_is_asked_again(folder, caplog):
     texts = ["good", "missing", "expired", "500", "null", "cut", "torn"]
     run(folder, *texts)

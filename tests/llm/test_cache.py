@@ -50,7 +50,7 @@ def test_the_model_its_settings_and_the_server_each_have_their_own_replies(serve
     assert (len(server.bodies), len(other.bodies)) == (3, 1)
 
 
-def test_with_the_cache_off_nothing_is_stored(server, ask, path):
+def test_with_the_cache_off_nothing_is_stored(ask, path):
     ask("a", cache=False)
     assert not path.exists()
 

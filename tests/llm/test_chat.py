@@ -44,6 +44,10 @@ def test_content_may_come_in_parts():
     assert read_completion(completion(parts)).text == "done"
 
 
+def test_a_token_count_may_be_written_as_text():
+    assert read_completion(completion("done", prompt_tokens="11")).prompt_tokens == 11
+
+
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(JSON, JSON, JSON)
 def test_any_completion_gives_either_a_text_or_a_failure(content, finish_reason, tokens):

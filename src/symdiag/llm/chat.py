@@ -111,6 +111,8 @@ def _content(content: object) -> str:
 
 def _tokens(body: object, name: str) -> int:
     count = field(body, "usage", name)
+    if isinstance(count, str):
+        count = parse_json(count)
     return int(count) if isinstance(count, int | float) and 0 <= count < MAX_TOKEN_COUNT else 0
 
 

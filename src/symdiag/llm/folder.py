@@ -77,18 +77,28 @@ class Folder:
         return written
 
     def _records(self, path: Path) -> Iterator[tuple[str, object]]:
-        unread = []
+        unread: set[int] = set()
+        any_read = False
         with self._explained():
             for number, line in enumerate(_lines(path), 1):
                 for record in _values(line):
                     if isinstance(request_id := field(record, "custom_id"), str) and request_id.isascii():
+                        any_read = True
                         yield request_id.strip(), record
                     else:
-                        unread.append(number)
+                        unread.add(number)
+        # One bad line may be a torn download. Nothing but bad lines is the wrong format, and no reason to pay again.
+        if len(unread) > 1 and not any_read:
+            raise InputError(
+                f"{path} is not in OpenAI's Batch format: it needs one JSON object a line, in UTF-8, each with a "
+                "custom_id (`jq -c` undoes indentation)"
+            )
         if unread:
             _log.warning(
                 "%s: skipped %d line(s) that are not whole Batch records, the first at line %d",
-                *(path, len(set(unread)), unread[0]),
+                path,
+                len(unread),
+                min(unread),
             )
 
     def _mark_version(self) -> None:

@@ -63,7 +63,7 @@ def _steps(fields: dict[str, Any]) -> tuple[str, ...]:
         raise InputError(f'the record needs "steps" (a list of texts) or "chain" (one text); {_listing(fields)}')
     if steps is not None and not isinstance(steps, list):
         raise InputError(f'"steps" must be a list of texts, not {kind_of(steps)}; give one text as "chain"')
-    return split_steps(steps or chain or "")
+    return split_steps(chain if chain is not None and not steps else steps or ())
 
 
 def _listing(fields: dict[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """What a command says besides its results: exit codes, and lines on the standard streams."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterator
@@ -41,6 +42,22 @@ def aside(text: str) -> None:
             sys.stderr.flush()
         except OSError:
             abandon(sys.stderr)
+
+
+@contextmanager
+def relaying_log() -> Iterator[None]:
+    """Shows the library's warnings like the command's own. They can quote a server, so they too are made inert."""
+    logger, handler = logging.getLogger("symdiag"), _Relay(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+
+
+class _Relay(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warning(record.getMessage())
 
 
 def say(line: str) -> None:

@@ -16,7 +16,7 @@ llama_tools() {
 llama_install() {
     [ -e "$llama_dir/llama/installed" ] && return
     rm -rf "$llama_dir/llama"
-    local spec='llama.cpp=*=cpu*'
+    local spec='llama.cpp * cpu*'
     if command -v micromamba >/dev/null; then
         micromamba create --yes --quiet --prefix "$llama_dir/llama" --override-channels -c conda-forge "$spec" || return
     else

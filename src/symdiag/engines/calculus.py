@@ -1,0 +1,77 @@
+"""Which parts of a formula go to SymPy, and how its answers are put back."""
+
+from symdiag.engines import sympy_engine
+from symdiag.engines.rewrite import difference
+from symdiag.engines.workers import WorkerError
+from symdiag.logic.operators import INT
+from symdiag.logic.program import Signature
+from symdiag.logic.terms import (
+    FALSE,
+    INF,
+    ONE,
+    PI,
+    ZERO,
+    App,
+    Atom,
+    Bind,
+    Call,
+    Term,
+    app,
+    rebuild,
+    uses_operator,
+    walk,
+)
+
+_CALCULUS = frozenset({"derivative", "integral", "limit", "sum", "product"})
+_TRIGONOMETRY = frozenset({"sin", "cos", "asin", "acos", "atan"})
+_BEYOND_POLYNOMIALS = _TRIGONOMETRY | {"^", "exp", "ln", "factorial", "binomial"}
+_MAX_NODES = 300
+_MAX_FAILURES = 2
+"""A chain whose terms have overrun SymPy this often is not sent there again."""
+
+
+class Calculus:
+    def __init__(self, signature: Signature, incidents: list[str]) -> None:
+        self._signature = signature
+        self._incidents = incidents
+        self._failures = 0
+
+    def evaluate(self, term: Term) -> Term:
+        """Replace derivatives, integrals, limits, series and angles such as sin(pi/6) by their closed forms."""
+        match term:
+            case Bind(op, _, domain) if op in _CALCULUS and (form := self._closed_form(term)):
+                if op in ("sum", "product") and isinstance(domain, App) and domain.names and INF not in domain.args:
+                    is_empty = app("<", domain.args[1], domain.args[0])  # SymPy counts a reversed range backwards
+                    return app("ite", is_empty, ZERO if op == "sum" else ONE, form)
+                return form
+            case App(op) if op in _TRIGONOMETRY and not term.names and (op.startswith("a") or PI in walk(term)):
+                form = self._closed_form(term)
+                return form if form and not uses_operator(form, _TRIGONOMETRY | {"tan"}) else term
+        return rebuild(term, self.evaluate)
+
+    def settle_equations(self, formula: Term) -> Term:
+        """Decide the equations that are identities, where the normal form could not tell."""
+        match formula:
+            case App("not", (App("=", (left, right)) as equation,)) if uses_operator(equation, _BEYOND_POLYNOMIALS):
+                return FALSE if self._closed_form(difference(left, right)) == ZERO else formula
+            case App("and" | "or"):
+                return rebuild(formula, self.settle_equations)
+            case App("=" | "=<" | "<" as op, (left, right)) if not formula.names:
+                is_zero = self._closed_form(difference(left, right)) == ZERO
+                return app(op, ZERO, ZERO) if is_zero else formula
+        return formula
+
+    def _closed_form(self, term: Term) -> Term | None:
+        if term.size > _MAX_NODES or self._failures >= _MAX_FAILURES:
+            return None
+        if any(isinstance(node, Call | Atom) for node in walk(term)):
+            return None
+        symbols = self._signature.symbols
+        integers = frozenset(n for n in term.names if (symbols[n].sort == INT if n in symbols else n.endswith("#int")))
+        try:
+            return sympy_engine.closed_form(term, integers)
+        except WorkerError as error:
+            self._failures += 1
+            if not error.overran:
+                self._incidents.append(str(error))
+            return None

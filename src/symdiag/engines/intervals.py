@@ -1,0 +1,88 @@
+"""Rigorous enclosures of closed irrational terms. An interval can tell two numbers apart, never prove them equal."""
+
+import threading
+from fractions import Fraction
+from functools import lru_cache, reduce
+from typing import Any
+
+from symdiag.logic.terms import App, Num, Term
+
+_PRECISION_BITS = 320
+_MAX_EXPONENT = 10**9
+_METHODS = {"ln": "log", **{name: name for name in ("sin", "cos", "tan", "asin", "acos", "atan")}}
+_LOCK = threading.Lock()
+"""FLINT's precision is one setting for the whole process."""
+
+
+class _NotEnclosedError(Exception):
+    pass
+
+
+@lru_cache(maxsize=4096)
+def enclose(term: Term) -> tuple[Fraction, Fraction] | None:
+    """Bounds on a closed, simplified, real term."""
+    from flint import ctx
+
+    with _LOCK, ctx.workprec(_PRECISION_BITS):
+        try:
+            ball = _ball(term)
+            return _fraction(ball.lower()), _fraction(ball.upper())
+        except _NotEnclosedError:
+            return None
+
+
+def sign(term: Term) -> int | None:
+    """1 or -1, where the enclosure leaves out zero."""
+    low, high = enclose(term) or (0, 0)
+    return 1 if low > 0 else -1 if high < 0 else None
+
+
+def _fraction(point: Any) -> Fraction:
+    mantissa, exponent = map(int, point.man_exp())
+    if abs(exponent) > 10**6:
+        raise _NotEnclosedError
+    return Fraction(mantissa) * Fraction(2) ** exponent
+
+
+def _ball(term: Term) -> Any:
+    ball = _compute(term)
+    if not ball.is_finite():
+        raise _NotEnclosedError
+    return ball
+
+
+def _compute(term: Term) -> Any:
+    from flint import arb, fmpq
+
+    match term:
+        case Num(value):
+            return arb(fmpq(value.numerator, value.denominator))
+        case App("pi"):
+            return arb.pi()
+        case App("+", args):
+            return sum(map(_ball, args))
+        case App("*", args):
+            return reduce(lambda left, right: left * right, map(_ball, args))
+        case App("/", (top, bottom)):
+            return _ball(top) / _ball(bottom)
+        case App("abs", (inner,)):
+            return abs(_ball(inner))
+        case App("min" | "max" as op, args):
+            return reduce(getattr(arb, op), map(_ball, args))
+        case App("exp", (exponent,)):
+            return _moderate(exponent).exp()
+        case App("^", (base, exponent)):
+            value, times = _ball(base), _moderate(exponent)
+            if isinstance(exponent, Num) and exponent.value.denominator % 2 and value < 0:
+                return (-value) ** times * (-1) ** (exponent.value.numerator % 2)
+            return value**times
+        case App(op, (inner,)) if op in _METHODS:
+            return getattr(_ball(inner), _METHODS[op])()
+    raise _NotEnclosedError
+
+
+def _moderate(exponent: Term) -> Any:
+    ball = _ball(exponent)
+    if not abs(ball) < _MAX_EXPONENT:
+        raise _NotEnclosedError
+    return ball

@@ -1,0 +1,67 @@
+"""What an engine is asked, and what it may answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Protocol
+
+from symdiag.logic.program import Signature
+from symdiag.logic.terms import Term
+
+EXACT, PROLOG, Z3, SYMPY = "exact", "prolog", "z3", "sympy"
+
+
+class Answer(Enum):
+    SAT = "sat"
+    UNSAT = "unsat"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    answer: Answer
+    engine: str = EXACT
+    reason: str = ""
+    """Why the answer is unknown."""
+    model: Mapping[Term, Term] = field(default_factory=dict)
+    rounded: Mapping[Term, str] = field(default_factory=dict)
+    """The irrational values of the model, as decimals."""
+    abstracted: bool = False
+    """The engine treated some operator as an arbitrary function, so `SAT` is only a candidate."""
+    exhausted: bool = False
+    """A work or time limit ended the attempt."""
+    broken: bool = False
+    """The engine died or could not start."""
+
+    @property
+    def sat(self) -> bool:
+        return self.answer is Answer.SAT
+
+    @property
+    def unsat(self) -> bool:
+        return self.answer is Answer.UNSAT
+
+    @property
+    def unknown(self) -> bool:
+        return self.answer is Answer.UNKNOWN
+
+
+UNSAT = Outcome(Answer.UNSAT)
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    work: float
+    """A share of the engine's full work limit. Work is counted in steps, so verdicts repeat on any machine."""
+    seconds: float
+    """When the worker is killed, should it ignore the work limit."""
+
+
+class UnsupportedError(Exception):
+    """The formulas are outside an engine's fragment."""
+
+
+class Engine(Protocol):
+    def check(self, formulas: Sequence[Term], signature: Signature, budget: Budget) -> Outcome:
+        """Can these total, simplified formulas all be true? Raises `UnsupportedError` if it cannot take them."""
+        ...

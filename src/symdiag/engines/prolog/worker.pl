@@ -1,0 +1,56 @@
+% The Prolog worker: one JSON query a line on standard input, one JSON answer a line on standard output.
+
+:- if(exists_source(library(json))).
+:- use_module(library(json)).
+:- else.
+:- use_module(library(http/json)).
+:- endif.
+:- use_module(library(readutil)).
+:- include(decide).
+
+serve :-
+    prompt(_, ''),
+    current_prolog_flag(version_data, swi(Major, Minor, Patch, _)),
+    format('{"ready": "~d.~d.~d"}~n', [Major, Minor, Patch]),
+    repeat,
+    flush_output,
+    read_line_to_string(user_input, Line),
+    (   Line == end_of_file
+    ->  halt(0)
+    ;   catch(answer(Line), Error, failure(Error)),
+        fail                            % backtracking frees every constraint of the query
+    ).
+
+answer(Line) :-
+    atom_json_dict(Line, Query, []),
+    _{sorts: Sorts, linear: Linear, formula: Formula, work: Work} :< Query,
+    call_with_inference_limit(decide(Sorts, Linear, Formula, Answer), Work, Result),
+    !,
+    (   Result == inference_limit_exceeded
+    ->  reply(exhausted)
+    ;   reply(Answer)
+    ).
+answer(_) :-
+    failure(error(malformed_query, _)).
+
+reply(sat(Values)) :-
+    !,
+    maplist(hexadecimal, Values, Texts),
+    atomic_list_concat(Texts, ', ', Joined),
+    format('{"answer": "sat", "values": [~w]}~n', [Joined]).
+reply(Answer) :-
+    format('{"answer": "~w"}~n', [Answer]).
+
+hexadecimal(Value, Text) :-
+    rational(Value, Numerator, Denominator),
+    format(atom(Text), '["~16r", "~16r"]', [Numerator, Denominator]).
+
+failure(error(resource_error(_), _)) :-
+    !,
+    reply(exhausted).
+failure(Error) :-
+    (   Error = error(Formal, _)
+    ->  functor(Formal, Name, _)
+    ;   Name = exception
+    ),
+    format('{"error": "~w"}~n', [Name]).

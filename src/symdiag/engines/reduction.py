@@ -1,0 +1,276 @@
+"""A set of formulas, reduced to the values it fixes and the residue that an engine must still decide."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from symdiag.engines import complexes, intervals, polynomials
+from symdiag.engines.definitions import Definition, as_definition
+from symdiag.engines.rewrite import MINUS_ONE, difference
+from symdiag.engines.simplify import Enumerations, Simplifier, constant
+from symdiag.logic.arithmetic import FUNCTIONS, TooLargeError
+from symdiag.logic.evaluate import Fuel, as_term
+from symdiag.logic.operators import COMPLEX, INT, NUMERIC, REAL, SET
+from symdiag.logic.program import Signature, Symbol
+from symdiag.logic.sorts import Sorts
+from symdiag.logic.terms import (
+    FALSE,
+    TRUE,
+    App,
+    Atom,
+    Bind,
+    Call,
+    Num,
+    Sym,
+    Term,
+    app,
+    conjuncts,
+    disjoin,
+    negate,
+    rebuild,
+    substitute,
+    uses_operator,
+)
+
+SIMPLIFICATION_STEPS = 600_000
+"""For one query: about two seconds."""
+_SIMPLIFICATION_SECONDS = 5.0
+MAX_FORMULA_NODES = 200_000
+_MAX_FORMULA_DEPTH = 200
+_MAX_SOLVED_NODES = 400
+_UNSETTLED = frozenset({"least", "greatest", "derivative", "integral", "limit", "sum", "product", "count"})
+
+
+@dataclass(frozen=True, slots=True)
+class Reduction:
+    residue: tuple[Term, ...] = ()
+    values: dict[Term, Term] = field(default_factory=dict)
+    """Each symbol that was eliminated, in order. A value may hold symbols that were eliminated after it."""
+    definitions: tuple[Definition, ...] = ()
+
+    @property
+    def is_false(self) -> bool:
+        return self.residue == (FALSE,)
+
+
+def components(formulas: Iterable[Term]) -> list[tuple[Term, ...]]:
+    """Groups of formulas that share no symbol with each other, so each can be decided alone."""
+    groups: list[tuple[set[str], list[tuple[int, Term]]]] = []
+    for entry in enumerate(formulas):
+        names, members = set(entry[1].names), [entry]
+        apart = []
+        for group in groups:
+            if group[0].isdisjoint(entry[1].names):
+                apart.append(group)
+            else:
+                names |= group[0]
+                members += group[1]
+        groups = [*apart, (names, members)]
+    return [tuple(formula for _, formula in sorted(members, key=lambda pair: pair[0])) for _, members in groups]
+
+
+def linked_names(names: Iterable[str], formulas: Sequence[Term]) -> set[str]:
+    """`names`, and every name that a path of formulas joins to one of them."""
+    linked = set(names)
+    while new := [formula for formula in formulas if not (linked.isdisjoint(formula.names) or formula.names <= linked)]:
+        linked.update(*(formula.names for formula in new))
+    return linked
+
+
+class Reducer:
+    """Reduces formulas for one chain. Its methods raise `TooLargeError` when they run out of fuel."""
+
+    def __init__(self, signature: Signature) -> None:
+        self._symbols = {**signature.symbols, **complexes.real_parts(signature)}
+        self.signature = Signature(self._symbols, signature.sorts)
+        """Grows as witnesses are named."""
+        self._enumerations = Enumerations(self.signature)
+        self._witnesses: dict[Term, Term] = {}
+
+    def declare(self, stem: str, sort: str) -> Sym:
+        """A new symbol, which a message shows as `stem`."""
+        stem = stem.partition("#")[0]
+        name = next(
+            name for n in range(len(self._symbols) + 1) if (name := f"{stem}#w{n}" if n else stem) not in self._symbols
+        )
+        self._symbols[name] = Symbol(sort)
+        return Sym(name)
+
+    def simplifier(self, values: dict[Term, Term] | None = None, *, decide: bool = True) -> Simplifier:
+        fuel = Fuel(SIMPLIFICATION_STEPS, _SIMPLIFICATION_SECONDS)
+        simplifier = Simplifier(self.signature, fuel, self._enumerations, decide=decide)
+        simplifier.values.update(values or {})
+        simplifier.assigned.update(unknown.name for unknown in simplifier.values if isinstance(unknown, Sym | Call))
+        return simplifier
+
+    def extend(self, base: Reduction, formulas: Iterable[Term]) -> Reduction:
+        """Add total formulas, and propagate every value that they fix."""
+        if base.is_false:
+            return base
+        simplifier = self.simplifier(base.values)
+        residue, definitions = list(base.residue), list(base.definitions)
+        for formula in (part for formula in formulas for part in conjuncts(formula)):
+            definition = as_definition(formula, self.signature) if isinstance(formula, Bind) else None
+            if definition and (definition := _unfolded(definition, definitions)):
+                definitions.append(definition)
+                fixed = [key for key in simplifier.values if isinstance(key, Call) and key.name == definition.name]
+                stale = [*residue, *(app("=", key, simplifier.values.pop(key)) for key in fixed)]
+                residue = [simplifier.simplify(_bounded(definition.unfold(each))) for each in stale]
+                continue
+            for each in definitions:
+                formula = each.unfold(_bounded(formula))
+            self._absorb(simplifier.simplify(_bounded(formula)), simplifier, residue)
+        return Reduction(self._propagate(residue, simplifier), simplifier.values, tuple(definitions))
+
+    def rewrite(self, base: Reduction, change: Callable[[Term], Term]) -> Reduction:
+        """Replace each formula of the residue by an equivalent one."""
+        changed = [change(formula) for formula in base.residue]
+        return base if tuple(changed) == base.residue else self.extend(replace(base, residue=()), changed)
+
+    def without_complexes(self, base: Reduction) -> Reduction:
+        return self.rewrite(base, complexes.Splitter(self.simplifier()).real)
+
+    def eliminate(self, base: Reduction) -> Reduction:
+        """Settle identities, and substitute each symbol that an equation gives in terms of the others."""
+        values = dict(base.values)
+        residue = base.residue
+        while True:
+            simplifier = self.simplifier()
+            settled = [simplifier.simplify(self._settle_identities(formula)) for formula in residue]
+            residue = self._propagate(settled, simplifier)
+            values |= simplifier.values
+            solved = next(filter(None, (self._solve(formula) for formula in residue)), None)
+            if solved is None:
+                return replace(base, residue=residue, values=values)
+            equation, symbol, value = solved
+            values[symbol] = value
+            rest = (substitute(formula, {symbol.name: value}) for formula in residue if formula != equation)
+            residue = tuple(simplifier.simplify(_bounded(formula)) for formula in rest)
+
+    def _propagate(self, formulas: list[Term], simplifier: Simplifier) -> tuple[Term, ...]:
+        while True:
+            before = len(simplifier.values)
+            facts = set(formulas)
+            residue: list[Term] = []
+            for formula in formulas:
+                if isinstance(formula, App) and formula.op == "or":
+                    formula = disjoin(part for part in formula.args if negate(part) not in facts)
+                elif isinstance(formula, App) and formula.op == "not" and formula.args[0] in facts:
+                    formula = FALSE
+                self._absorb(simplifier.update(formula), simplifier, residue)
+                if residue[-1:] == [FALSE]:
+                    return (FALSE,)
+            if len(simplifier.values) == before and set(residue) == facts:
+                return tuple(dict.fromkeys(residue))
+            formulas = residue
+
+    def _absorb(self, formula: Term, simplifier: Simplifier, residue: list[Term]) -> None:
+        """Take in one simplified formula: as a value if it gives one, else as part of the residue."""
+        match formula:
+            case App("true"):
+                return
+            case App("and", parts):
+                pieces: Iterable[Term] = parts
+            case App("not", (App("or", parts),)):
+                pieces = map(negate, parts)
+            case App("not", (App("and", parts),)):
+                pieces = [disjoin(map(negate, parts))]
+            case Bind("exists", _, Atom()) | App("not", (Bind("forall", _, Atom()),)):
+                pieces = [simplifier.simplify(self._witnessed(formula))]
+            case _:
+                if fixed := self._fixed_value(formula):
+                    unknown, value = fixed
+                    simplifier.assign(unknown, value)
+                    if self._symbols[unknown.name].sort == INT:
+                        self._absorb(simplifier.simplify(app("integer", value)), simplifier, residue)
+                elif residue[-1:] != [FALSE]:
+                    residue.append(formula)
+                return
+        for piece in pieces:
+            self._absorb(simplifier.update(piece), simplifier, residue)
+
+    def _witnessed(self, formula: Term) -> Term:
+        if formula not in self._witnesses:
+            binder = formula if isinstance(formula, Bind) else negate(formula)
+            assert isinstance(binder, Bind)
+            assert isinstance(binder.domain, Atom)
+            witness = self.declare(binder.var, binder.domain.name)
+            self._symbols.update(complexes.real_parts(self.signature.only(witness.names)))
+            body = substitute(binder.body, {binder.var: witness})
+            self._witnesses[formula] = body if binder is formula else negate(body)
+        return self._witnesses[formula]
+
+    def _fixed_value(self, formula: Term) -> tuple[Sym | Call, Term] | None:
+        match formula:
+            case App("not", (unknown,)):
+                candidates = [(unknown, FALSE)]
+            case App("=", (left, right)):
+                candidates = [(left, right), (right, left)]
+            case _:
+                candidates = [(formula, TRUE)]
+        for unknown, value in candidates:
+            if value.names or value.size > _MAX_SOLVED_NODES or not isinstance(unknown, Sym | Call):
+                continue
+            if isinstance(unknown, Call) and any(constant(arg) is None for arg in unknown.args):
+                continue
+            sort = self._symbols[unknown.name].sort
+            if constant(value) is not None or self._is_plain_value(value, sort):
+                return unknown, value
+        return None
+
+    def _is_plain_value(self, value: Term, sort: str) -> bool:
+        if sort == SET:
+            return True
+        return not uses_operator(value, _UNSETTLED) and (
+            sort == COMPLEX or not complexes.is_complex(value, self.signature)
+        )
+
+    def _settle_identities(self, formula: Term) -> Term:
+        match formula:
+            case App("=" | "<" | "=<" as op, (left, right)) if _is_compound_number(left) or _is_compound_number(right):
+                gap = polynomials.constant_value(difference(left, right))
+                return formula if gap is None else as_term(FUNCTIONS[op](gap, 0))
+            case App("and" | "or" | "not" | "=") | Bind("forall" | "exists"):
+                return rebuild(formula, self._settle_identities)
+        return formula
+
+    def _solve(self, formula: Term) -> tuple[Term, Sym, Term] | None:
+        if not (isinstance(formula, App) and formula.op == "=") or formula.size > _MAX_SOLVED_NODES:
+            return None
+        sorts = Sorts(self.signature)
+        left, right = formula.args
+        for symbol, value in ((left, right), (right, left)):
+            if isinstance(symbol, Sym) and symbol.name not in value.names:
+                if sorts.of(symbol) != INT or sorts.of(value) == INT:
+                    return formula, symbol, value
+        if sorts.of(left) not in NUMERIC:
+            return None
+        for name in sorted(formula.names):
+            if (self._symbols[name].sort, self._symbols[name].args) != (REAL, ()):
+                continue
+            slope, rest = polynomials.split_linear(difference(left, right), Sym(name)) or (formula, formula)
+            if not slope.names and (isinstance(slope, Num) or intervals.sign(slope)):
+                return formula, Sym(name), app("/", app("*", MINUS_ONE, rest), slope)
+        return None
+
+
+def _unfolded(definition: Definition, earlier: list[Definition]) -> Definition | None:
+    guard, body = definition.guard, definition.body
+    for each in earlier:
+        if each.name == definition.name or not set(definition.parameters).isdisjoint(
+            each.body.names - set(each.parameters)
+        ):
+            return None
+        guard, body = each.unfold(guard), _bounded(each.unfold(body))
+    return None if definition.name in guard.names | body.names else replace(definition, guard=guard, body=body)
+
+
+def _bounded(formula: Term) -> Term:
+    if formula.size > MAX_FORMULA_NODES or formula.depth > _MAX_FORMULA_DEPTH:
+        raise TooLargeError
+    return formula
+
+
+def _is_compound_number(term: Term) -> bool:
+    return isinstance(term, App) and term.op in ("+", "*", "/", "^", "exp", "ln", "sin", "cos", "//", "mod")

@@ -1,0 +1,176 @@
+"""Derived operators in terms of the few that the engines know, and the algebraic folding of those few.
+
+The core is `and or not ite = < =< distinct + * / ^ // mod abs min max`. The rest stay as they are where they
+cannot be computed, and an engine either refuses them or treats them as arbitrary functions.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from symdiag.logic.arithmetic import FUNCTIONS, TooLargeError
+from symdiag.logic.evaluate import as_term
+from symdiag.logic.operators import INT
+from symdiag.logic.terms import (
+    FALSE,
+    INF,
+    ONE,
+    TRUE,
+    ZERO,
+    App,
+    Atom,
+    Bind,
+    Num,
+    Sym,
+    Term,
+    app,
+    conjoin,
+    disjoin,
+    fresh_name,
+    negate,
+    num,
+    substitute,
+)
+
+MINUS_ONE, TWO, HALF = num(-1), num(2), Num(Fraction(1, 2))
+_MINUS_INF = app("*", MINUS_ONE, INF)
+_MAX_UNROLLED_BINOMIAL = 8
+_SET_OPERATORS = frozenset({"set", "setof", "union", "intersection", "difference", "divisors"})
+
+DERIVED: dict[str, Callable[..., Term]] = {
+    "implies": lambda a, b: app("or", app("not", a), b),
+    "iff": lambda a, b: app("=", a, b),
+    **dict.fromkeys(("\\=", "xor"), lambda a, b: app("not", app("=", a, b))),
+    ">": lambda a, b: app("<", b, a),
+    ">=": lambda a, b: app("=<", b, a),
+    "approx": lambda a, b, tolerance: app("=<", app("abs", app("-", a, b)), tolerance),
+    "-": lambda a, b: app("+", a, app("neg", b)),
+    "neg": lambda a: app("*", MINUS_ONE, a),
+    "sqrt": lambda a: app("^", a, HALF),
+    "root": lambda a, degree: app("^", a, app("/", ONE, degree)),
+    "log": lambda a, base: app("/", app("ln", a), app("ln", base)),
+    "tan": lambda a: app("/", app("sin", a), app("cos", a)),
+    "floor": lambda a: app("//", a, ONE),
+    "ceiling": lambda a: app("neg", app("floor", app("neg", a))),
+    "round": lambda a: app("floor", app("+", a, HALF)),
+    "integer": lambda a: app("=", app("mod", a, ONE), ZERO),
+    "even": lambda a: app("=", app("mod", a, TWO), ZERO),
+    "odd": lambda a: app("=", app("mod", a, TWO), ONE),
+    "divides": lambda d, a: app("ite", app("=", d, ZERO), app("=", a, ZERO), app("=", app("mod", a, d), ZERO)),
+}
+
+
+def difference(left: Term, right: Term) -> Term:
+    return app("+", left, app("*", MINUS_ONE, right))
+
+
+def fold(op: str, args: tuple[Term, ...]) -> Term | None:
+    """A simpler term for a core operator on simplified arguments. The rules hold for complex numbers too."""
+    match op, args:
+        case "and", _:
+            return conjoin(args)
+        case "or", _:
+            return disjoin(args)
+        case "not", (inner,):
+            return negate(inner)
+        case "+" | "*", _:
+            return _gather(op, args)
+        case "/", (top, Num(bottom)) if bottom:
+            return _gather("*", (Num(1 / bottom), top))
+        case "^", (base, exponent) if exponent in (ZERO, ONE) or base == ONE:
+            return base if exponent == ONE else ONE
+        case "=" | "=<" | "<", (left, right) if left == right:
+            return FALSE if op == "<" else TRUE
+        case "=", (App("true" | "false" as truth), other) | (other, App("true" | "false" as truth)):
+            return other if truth == "true" else negate(other)
+        case "=", (Num(), App("inf")) | (App("inf"), Num()):
+            return FALSE
+        case "<" | "=<", (left, right) if right == INF or left == _MINUS_INF:
+            return TRUE
+        case "ite", (_, then, otherwise) if then == otherwise:
+            return then
+    return None
+
+
+def _gather(op: str, args: tuple[Term, ...]) -> Term:
+    flat = [part for arg in args for part in (arg.args if isinstance(arg, App) and arg.op == op else (arg,))]
+    neutral = ZERO if op == "+" else ONE
+    try:
+        constant = as_term(FUNCTIONS[op](neutral.value, *(part.value for part in flat if isinstance(part, Num))))
+    except TooLargeError:
+        return App(op, args)
+    if op == "*" and constant == ZERO and INF not in flat:
+        return ZERO
+    parts = [constant] * (constant != neutral) + [part for part in flat if not isinstance(part, Num)]
+    return App(op, tuple(parts)) if parts[1:] else parts[0] if parts else neutral
+
+
+def unfold(op: str, args: tuple[Term, ...]) -> Term | None:
+    """Sets, extremes and small binomials said another way. The result still has to be simplified."""
+    match op, args:
+        case "member", (item, domain):
+            return _membership(item, domain)
+        case "subset", (small, large):
+            var = fresh_name("member#", small.names | large.names)
+            return Bind("forall", var, small, app("member", Sym(var), large))
+        case "size", (Bind("setof", var, App("range") | Atom() as domain, body),):
+            return Bind("count", var, domain, body)
+        case "size", (App("range", (low, high)),):
+            return app("max", ZERO, app("+", app("floor", high), app("floor", app("neg", low)), ONE))
+        case "=", (left, right) if _is_set(left) and _is_set(right):
+            return app("and", app("subset", left, right), app("subset", right, left))
+        case "=", (Bind("least" | "greatest") as best, value) | (value, Bind("least" | "greatest") as best):
+            return _is_extreme(value, best)
+        case "binomial", (top, Num(count)) if count in range(1, _MAX_UNROLLED_BINOMIAL + 1):
+            factors = (app("/", app("-", top, num(index)), num(index + 1)) for index in range(int(count)))
+            return app("*", ONE, *factors)
+    return None
+
+
+def _is_set(term: Term) -> bool:
+    return isinstance(term, App | Bind) and term.op in _SET_OPERATORS
+
+
+def _membership(item: Term, domain: Term) -> Term | None:
+    match domain:
+        case Atom(sort):
+            return app("integer", item) if sort == INT else TRUE
+        case App("list", members):
+            return disjoin(app("=", item, member) for member in members)
+        case App("range", (low, high)):
+            return app("and", app("integer", item), app("=<", low, item), app("=<", item, high))
+        case App("divisors", (whole,)):
+            return app("and", app("member", item, app("range", ONE, whole)), app("divides", item, whole))
+        case App("set" | "union" | "intersection" | "difference" as op, parts):
+            first, *rest = (app("member", item, part) for part in parts)
+            others = map(negate, rest) if op == "difference" else rest
+            return app("or" if op == "union" else "and", first, *others)
+        case Bind("setof", var, inner, body):
+            return app("and", app("member", item, inner), substitute(body, {var: item}))
+    return None
+
+
+def _is_extreme(value: Term, best: Bind) -> Term:
+    var = fresh_name(best.var, value.names | best.names)
+    bounded = app("=<" if best.op == "least" else ">=", value, Sym(var))
+    bounds_all = Bind("forall", var, best.domain, app("implies", substitute(best.body, {best.var: Sym(var)}), bounded))
+    return app("and", app("member", value, best.domain), substitute(best.body, {best.var: value}), bounds_all)
+
+
+def unfold_domain(binder: Bind) -> Term | None:
+    """A quantifier over a domain that cannot be listed, as one over a sort or a simpler domain with a guard."""
+    op, var, domain, body = binder.op, binder.var, binder.domain, binder.body
+    if op not in ("forall", "exists"):
+        return None
+    if var in domain.names:
+        renamed = fresh_name(var, binder.names | body.names)
+        var, body = renamed, substitute(body, {var: Sym(renamed)})
+    match domain:
+        case App("set" | "union", parts):
+            return App("and" if op == "forall" else "or", tuple(Bind(op, var, part, body) for part in parts))
+        case App("range" | "divisors"):
+            wider: Term = Atom(INT)
+        case App("intersection" | "difference", (wider, _)) | Bind("setof", _, wider):
+            pass
+        case _:
+            return None
+    return Bind(op, var, wider, app("implies" if op == "forall" else "and", app("member", Sym(var), domain), body))

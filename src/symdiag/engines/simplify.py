@@ -1,0 +1,278 @@
+"""Partial evaluation of total formulas: put in known values, compute what is closed, expand what is finite."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from symdiag.engines import intervals, polynomials
+from symdiag.engines.rewrite import DERIVED, difference, fold, unfold, unfold_domain
+from symdiag.logic.arithmetic import FUNCTIONS, NoValueError, TooLargeError
+from symdiag.logic.evaluate import Evaluator, Fuel, as_term, members_of_sort, power_mod
+from symdiag.logic.operators import INT, RELATIONS
+from symdiag.logic.program import Signature
+from symdiag.logic.terms import (
+    FALSE,
+    INF,
+    ONE,
+    TRUE,
+    ZERO,
+    App,
+    Atom,
+    Bind,
+    Call,
+    Num,
+    Sym,
+    Term,
+    app,
+    fresh_name,
+    num,
+    substitute,
+)
+
+MAX_EXPANDED_NODES = 40_000
+"""A finite binder larger than this when written out is left for Z3."""
+ENUMERATION_STEPS = 3_000_000
+"""For one closed binder: about 300,000 cases of a ten-node body, in a second or so."""
+_ENUMERATION_SECONDS = 3.0
+_CHAIN_ENUMERATION_STEPS = 3 * ENUMERATION_STEPS
+_SMALL_ENUMERATION_STEPS = 50_000
+_UNBOUNDED_SEARCH = 10_000
+_COMPARISONS = frozenset({"=", "<", "=<"})
+_NUMERIC_TESTS = RELATIONS | {"approx"}
+_COMBINED_BY = {"forall": ("and", TRUE), "exists": ("or", FALSE), "sum": ("+", ZERO), "product": ("*", ONE)}
+_KEEP_INTEGERS = frozenset({"+", "*", "mod", "min", "max"})
+
+
+def constant(term: Term) -> Any:
+    """The value that `term` spells out, or None."""
+    match term:
+        case Num(value):
+            return value
+        case Atom():
+            return term
+        case App("true" | "false" as truth):
+            return truth == "true"
+        case App("list" | "range" | "set" as op, args) if not term.names:
+            values = [constant(arg) for arg in args]
+            return None if None in values else FUNCTIONS[op](*values)
+    return None
+
+
+class Enumerations:
+    """The closed binders of one chain, each evaluated once. Past a total, only small ones are still tried."""
+
+    def __init__(self, signature: Signature) -> None:
+        self._signature = signature
+        self._known: dict[Term, Term | None] = {}
+        self._steps_left = _CHAIN_ENUMERATION_STEPS
+
+    def value(self, binder: Bind) -> Term | None:
+        if binder not in self._known:
+            steps = max(min(ENUMERATION_STEPS, self._steps_left), _SMALL_ENUMERATION_STEPS)
+            fuel = Fuel(steps, _ENUMERATION_SECONDS)
+            try:
+                self._known[binder] = as_term(Evaluator(self._signature, fuel).compile(binder)({}))
+            except NoValueError:
+                self._known[binder] = None
+            self._steps_left -= steps - fuel.steps
+        return self._known[binder]
+
+
+class Simplifier:
+    """Its results are equivalent to its input wherever `values` hold, provided that the input is total."""
+
+    def __init__(self, signature: Signature, fuel: Fuel, enumerations: Enumerations, *, decide: bool = True) -> None:
+        self.signature = signature
+        self.values: dict[Term, Term] = {}
+        self.assigned: set[str] = set()
+        self._fuel = fuel
+        self._enumerations = enumerations
+        self._decide = decide
+        """False leaves comparisons of numbers undecided, so that an exported file has them to check."""
+
+    def assign(self, unknown: Sym | Call, value: Term) -> None:
+        self.values[unknown] = value
+        self.assigned.add(unknown.name)
+
+    def update(self, term: Term) -> Term:
+        """Like `simplify`, for a term that was already simplified under fewer values."""
+        return self.simplify(term, settled=True)
+
+    def simplify(self, term: Term, *, settled: bool = False) -> Term:
+        if settled and self.assigned.isdisjoint(term.names):
+            return term
+        match term:
+            case Sym():
+                return self.values.get(term, term)
+            case App("ite", (test, then, otherwise)):
+                test = self.simplify(test, settled=settled)
+                if test in (TRUE, FALSE):
+                    return self.simplify(then if test == TRUE else otherwise, settled=settled)
+                return self._apply("ite", (test, *(self.simplify(arm, settled=settled) for arm in (then, otherwise))))
+            case App("and" | "or" as op, args):
+                return self._connect(op, args, settled)
+            case App(op, args) if args:
+                return self._apply(op, tuple([self.simplify(arg, settled=settled) for arg in args]))
+            case Call(name, args):
+                call = Call(name, tuple([self.simplify(arg, settled=settled) for arg in args]))
+                return self.values.get(call, call)
+            case Bind():
+                return self._binder(term)
+        return term
+
+    def _connect(self, op: str, args: Sequence[Term], settled: bool) -> Term:
+        decisive = FALSE if op == "and" else TRUE
+        parts = []
+        for arg in args:
+            parts.append(self.simplify(arg, settled=settled))
+            if parts[-1] == decisive:
+                return decisive
+        return self._apply(op, tuple(parts))
+
+    def _apply(self, op: str, args: tuple[Term, ...]) -> Term:
+        self._fuel.spend(1 + len(args))
+        closed = not any(arg.names for arg in args)
+        if closed and not self._decide and op in _NUMERIC_TESTS and args[0] not in (TRUE, FALSE):
+            return self._rebuilt(DERIVED[op](*args), args) if op in DERIVED else App(op, args)
+        if closed and (value := self._compute(op, args) or self._compute_irrational(op, args)):
+            return value
+        if op in DERIVED:
+            return self._rebuilt(DERIVED[op](*args), args)
+        if op in ("mod", "//") and args[1] == ONE and self._is_integer(args[0]):
+            return ZERO if op == "mod" else args[0]
+        if folded := fold(op, args):
+            return folded
+        unfolded = unfold(op, args)
+        return App(op, args) if unfolded is None else self.simplify(unfolded)
+
+    def _rebuilt(self, term: Term, done: tuple[Term, ...]) -> Term:
+        """Simplify the new operators that a rewrite put around the finished arguments `done`."""
+        if not isinstance(term, App) or not term.args or term in done:
+            return term
+        if term.op == "ite":
+            return self.simplify(term)
+        return self._apply(term.op, tuple([self._rebuilt(arg, done) for arg in term.args]))
+
+    def _compute(self, op: str, args: tuple[Term, ...]) -> Term | None:
+        if op not in FUNCTIONS or op in ("list", "range") or (op == "member" and isinstance(args[1], Atom)):
+            return None
+        try:
+            values = [constant(arg) for arg in args]
+            if None not in values:
+                return as_term(FUNCTIONS[op](*values))
+            return _residue(args[0], args[1]) if op == "mod" else None
+        except NoValueError:
+            return None
+
+    def _compute_irrational(self, op: str, args: tuple[Term, ...]) -> Term | None:
+        if op in _COMPARISONS and all(map(_is_real_constant, args)):
+            gap = difference(*args)
+            exact = polynomials.constant_value(gap)
+            known = intervals.sign(gap) if exact is None else exact
+            return None if known is None else as_term(FUNCTIONS[op](known, 0))
+        if op in ("//", "mod") and args[1] != ZERO and all(map(_is_real_constant, args)):
+            quotient = app("/", *args)
+            exact = polynomials.constant_value(quotient)
+            bounds = intervals.enclose(quotient) if exact is None else (exact, exact)
+            if bounds and (whole := math.floor(bounds[0])) == math.floor(bounds[1]):
+                return num(whole) if op == "//" else self.simplify(app("-", args[0], app("*", num(whole), args[1])))
+        if op == "abs" and _is_real_constant(args[0]) and (sign := intervals.sign(args[0])):
+            return self._apply("*", (num(sign), args[0]))
+        if op in ("+", "*", "/", "^") and self._decide and all(map(_is_real_constant, args)):
+            exact = polynomials.constant_value(App(op, args))
+            return None if exact is None else Num(exact)
+        return None
+
+    def _is_integer(self, term: Term) -> bool:
+        match term:
+            case Num(value):
+                return value.denominator == 1
+            case Sym(name) | Call(name):
+                symbol = self.signature.symbols.get(name)
+                return name.endswith("#int") if symbol is None else symbol.sort == INT
+            case App(op, args):
+                return op == "//" or (op in _KEEP_INTEGERS and all(map(self._is_integer, args)))
+        return False
+
+    def _binder(self, binder: Bind) -> Term:
+        op, var, body = binder.op, binder.var, binder.body
+        domain = self.simplify(binder.domain)
+        # A bound variable gets a name that no symbol has, so no value replaces it, and one that shows its sort.
+        suffix = (
+            "#int"
+            if op != "integral" and (domain == Atom(INT) or (isinstance(domain, App) and domain.op == "range"))
+            else "#any"
+        )
+        if not var.endswith(suffix):
+            renamed = var + suffix
+            while renamed in body.names:
+                renamed += suffix
+            var, body = renamed, substitute(body, {var: Sym(renamed)})
+        members = None if op in ("derivative", "integral", "limit") else self._members(op, domain)
+        if body.names <= {var, *self.assigned} and not domain.names:
+            body = self._with_values(body)
+            if body.names <= {var} and (value := self._enumerate(Bind(op, var, domain, body))):
+                return value
+        if members is not None and len(members) * body.size <= MAX_EXPANDED_NODES:
+            instances = (substitute(body, {var: member}) for member in members)
+            if op == "count":
+                return self.simplify(app("+", ZERO, *(app("ite", test, ONE, ZERO) for test in instances)))
+            if op in _COMBINED_BY:
+                combine, neutral = _COMBINED_BY[op]
+                return self.simplify(app(combine, neutral, *instances))
+        if unfolded := unfold_domain(Bind(op, var, domain, body)):
+            return self.simplify(unfolded)
+        body = self.simplify(body)
+        if op in ("forall", "exists") and isinstance(domain, Atom) and var not in body.names:
+            return body
+        return Bind(op, var, domain, body)
+
+    def _with_values(self, body: Term) -> Term:
+        return substitute(body, {name: self.values[Sym(name)] for name in body.names if Sym(name) in self.values})
+
+    def _enumerate(self, binder: Bind) -> Term | None:
+        match binder:
+            case Bind("least" | "exists" as op, var, App("range", (Num(low), high)), body) if high == INF:
+                start = app("range", Num(low), Num(low + _UNBOUNDED_SEARCH))
+                found = self._enumerations.value(Bind(op, var, start, body))
+                return None if found == FALSE else found
+        return self._enumerations.value(binder)
+
+    def _members(self, op: str, domain: Term) -> Sequence[Term] | None:
+        match domain:
+            case Atom(sort):
+                values = members_of_sort(sort, self.signature)
+                return None if values is None else [as_term(value) for value in values]
+            case App("list", items):
+                return items
+            case App("set", (App("list", items),)) if op in ("forall", "exists") or constant(domain) is not None:
+                return items
+            case App("range", (Num(low), Num(high))) if high - low < MAX_EXPANDED_NODES:
+                return [num(index) for index in range(math.ceil(low), math.floor(high) + 1)]
+        return None
+
+
+def _is_real_constant(term: Term) -> bool:
+    """A number written with the operators that intervals and the normal form understand."""
+    if isinstance(term, App):
+        known = ("+", "*", "/", "^", "pi", "exp", "ln", "sin", "cos", "asin", "acos", "atan", "abs", "min", "max")
+        return term.op in known and all(map(_is_real_constant, term.args))
+    return isinstance(term, Num)
+
+
+def _residue(term: Term, modulus: Term) -> Term | None:
+    """The remainder of a sum of products of powers that are too large to write out."""
+    if not isinstance(modulus, Num) or modulus.value.denominator != 1:
+        return None
+
+    def reduced(part: Term) -> Any:
+        match part:
+            case Num(value) if value.denominator == 1:
+                return value
+            case App("^", (Num(base), Num(exponent))) if base.denominator == exponent.denominator == 1 and exponent > 0:
+                return power_mod(base, exponent, modulus.value)
+            case App("+" | "*" as op, args):
+                return FUNCTIONS[op](*map(reduced, args))
+        raise TooLargeError
+
+    return as_term(FUNCTIONS["mod"](reduced(term), modulus.value))

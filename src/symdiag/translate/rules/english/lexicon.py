@@ -1,0 +1,77 @@
+"""The individuals and predicates of a problem, which are learnt from its words and then fixed for its chain."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import pairwise
+
+from symdiag.logic.operators import BINDERS, BUILT_IN_SORTS, OPERATORS
+from symdiag.logic.terms import fresh_name
+from symdiag.translate.rules.english import vocabulary as v
+from symdiag.translate.rules.english.morphology import Lemmas, infinitives, is_content, is_plural, singulars
+from symdiag.translate.rules.english.tokens import Tokens, Words
+
+RESERVED = frozenset({*OPERATORS, *BINDERS, *BUILT_IN_SORTS, *"xyzwuvst", "pm", "option", "deg", "thing"})
+"""Names that mean something else in a program."""
+
+
+class Kind(Enum):
+    INDIVIDUAL = auto()
+    QUALITY = auto()
+    """What follows `is`: an adjective, a noun or a phrase."""
+    VERB = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    kind: Kind
+    lemmas: Words
+    arity: int = 0
+
+
+class Lexicon:
+    def __init__(self, problem: Sequence[Tokens]) -> None:
+        written = [token.word for tokens in problem for token in tokens]
+        self.singular = Lemmas(written, singulars)
+        self.infinitive = Lemmas(written, infinitives)
+        self.names, self.sure_names = _names(problem)
+        self.entries: dict[str, Entry] = {}
+        self._symbols: dict[Entry, str] = {}
+        self._taken = set(RESERVED)
+        self.learning = True
+
+    def symbol(self, entry: Entry, spelling: Words = ()) -> str | None:
+        """The entry's name in the program, or None if the problem never used it."""
+        if entry not in self._symbols and self.learning:
+            name = fresh_name("_".join(spelling or entry.lemmas), self._taken)
+            self._taken.add(name)
+            self._symbols[entry], self.entries[name] = name, entry
+        return self._symbols.get(entry)
+
+    def knows(self, entry: Entry) -> bool:
+        return entry in self._symbols
+
+    def fix(self, used: Iterable[str]) -> None:
+        """Stop learning, and forget what only abandoned parses had met."""
+        self.learning = False
+        self.entries = {name: self.entries[name] for name in used if name in self.entries}
+        self._symbols = {entry: name for name, entry in self.entries.items()}
+
+
+def _names(problem: Sequence[Tokens]) -> tuple[frozenset[str], frozenset[str]]:
+    """The words that may be proper names, and those that surely are. A sentence's first capital proves nothing."""
+    content = [token for tokens in problem for token in tokens if is_content(token.word)]
+    common = {token.word for token in content if not token.capital}
+    capitals = {token.word for token in content if token.capital}
+    plurals = {word for word in capitals if not common.isdisjoint(singulars(word))}
+    sure = set()
+    for tokens in problem:
+        for before, token in pairwise(tokens):
+            if token.capital and before.word not in (":", '"', ")") and before.word[0] != "(":
+                sure.add(token.word)
+            if before.capital and token.word in v.SINGULAR_VERBS:
+                sure.add(before.word)
+        if len(tokens) > 1 and tokens[1].word in v.PLURAL_VERBS and is_plural(tokens[0].word):
+            plurals.add(tokens[0].word)
+    sure &= capitals
+    return frozenset((capitals - common - plurals) | sure), frozenset(sure)

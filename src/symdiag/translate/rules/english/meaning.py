@@ -1,0 +1,114 @@
+"""What phrases mean while a sentence is being read: formulas with holes, marks and alternatives in them.
+
+Every such placeholder has a name that starts with `?`, and none is left in a finished program.
+"""
+
+from collections.abc import Callable
+from itertools import islice, product
+from typing import NamedTuple, TypeAlias
+
+from symdiag.logic.terms import App, Bind, Call, Sym, Term, app, conjoin, disjoin, negate, rebuild, substitute, walk
+
+Property: TypeAlias = Callable[[Term], Term]
+
+PRONOUN = Sym("?pronoun")
+INDEFINITE = Sym("?someone")
+NONSENSE = Sym("?nonsense")
+"""Stands for a clause that is grammatical but has no meaning here. A formula that holds it is not read."""
+STILL_OPEN = Sym("?open")
+"""Stands for `the third can be anyone`, which reports how far the work has come."""
+MAYBE = "?maybe"
+EITHER = "?either"
+_CHOICE = "?choice:"
+_VARIABLES = "xyzwuvst"
+_MAX_READINGS = 24
+"""More than any sentence with a few ambiguous words has; it keeps a contrived one from growing exponentially."""
+
+
+class NounPhrase(NamedTuple):
+    """A noun phrase is what turns a property into a formula. `plural` is None if it agrees with any verb."""
+
+    having: Callable[[Property], Term]
+    plural: bool | None = None
+
+
+def individual(term: Term, plural: bool | None = None) -> NounPhrase:
+    return NounPhrase(lambda holds: holds(term), plural)
+
+
+def opposite(holds: Property) -> Property:
+    return lambda term: negate(holds(term))
+
+
+def connect(connective: str, parts: list[Term]) -> Term:
+    if connective == "and":
+        return conjoin(parts)
+    if connective == "nor":
+        return conjoin(map(negate, parts))
+    return Call(EITHER, tuple(parts)) if connective == "either" else disjoin(parts)
+
+
+def bind(op: str, domain: Term, hole: Sym, body: Term) -> Term:
+    """Quantify over `hole`. The variable's name depends only on `body`, so that equal rules are equal terms."""
+    inner = {node.var for node in walk(body) if isinstance(node, Bind)}
+    name = next((name for name in _VARIABLES if name not in inner), None)
+    return NONSENSE if name is None else Bind(op, name, domain, substitute(body, {hole.name: Sym(name)}))
+
+
+def choice(topic: str, *alternatives: Term) -> Term:
+    """An ambiguity, with its literal reading first. Choices on one topic are all made the same way."""
+    distinct = len(set(alternatives)) > 1
+    return Call(_CHOICE + topic, alternatives) if distinct else alternatives[0]
+
+
+def is_ambiguous(formula: Term) -> bool:
+    return any(name.startswith(_CHOICE) for name in formula.names)
+
+
+def readings(formula: Term) -> list[Term]:
+    """Each way of making the choices in `formula`, the literal one first."""
+    if not is_ambiguous(formula):
+        return [formula]
+    widths = {n.name: len(n.args) for n in walk(formula) if isinstance(n, Call) and n.name.startswith(_CHOICE)}
+    ways = islice(product(*map(range, widths.values())), _MAX_READINGS)
+    return list(dict.fromkeys(_chosen(formula, dict(zip(widths, way, strict=True))) for way in ways))
+
+
+def _chosen(term: Term, picks: dict[str, int]) -> Term:
+    if term.names.isdisjoint(picks):
+        return term
+    if isinstance(term, Call) and term.name in picks:
+        return _chosen(term.args[min(picks[term.name], len(term.args) - 1)], picks)
+    return rebuild(term, lambda child: _chosen(child, picks))
+
+
+def unmarked(term: Term, mark: str, meaning: Callable[[tuple[Term, ...]], Term]) -> Term:
+    """`term` with each `mark(parts)` replaced by `meaning(parts)`."""
+    if mark not in term.names:
+        return term
+    term = rebuild(term, lambda child: unmarked(child, mark, meaning))
+    return meaning(term.args) if isinstance(term, Call) and term.name == mark else term
+
+
+def inclusive(formula: Term) -> Term:
+    return unmarked(formula, EITHER, disjoin)
+
+
+def exclusive(formula: Term) -> Term:
+    def exactly_one(parts: tuple[Term, ...]) -> Term:
+        clashes = [negate(app("and", one, other)) for index, one in enumerate(parts) for other in parts[:index]]
+        return conjoin([disjoin(parts), *clashes])
+
+    return unmarked(formula, EITHER, exactly_one)
+
+
+def unproved(formula: Term) -> Term:
+    return app("possible", negate(formula))
+
+
+def undetermined(formula: Term) -> Term:
+    return app("and", app("possible", formula), unproved(formula))
+
+
+def is_modal(formula: Term) -> bool:
+    return any(isinstance(node, App) and node.op == "possible" for node in walk(formula))

@@ -1,0 +1,54 @@
+"""A position in the tokens of one expression, and the open choices met so far."""
+
+from symdiag.translate.rules.notation.conventions import Conventions, Style
+from symdiag.translate.rules.notation.numerals import RefusedError
+from symdiag.translate.rules.notation.signs import Kind, Token
+
+END = Token(Kind.BREAK, "end", 0, 0)
+
+
+class Cursor:
+    def __init__(self, tokens: list[Token], conventions: Conventions, style: Style) -> None:
+        self.tokens = tokens
+        self.position = 0
+        self.conventions = conventions
+        self.choices = Style.USUAL
+        self._style = style
+
+    def peek(self, ahead: int = 0) -> Token:
+        index = self.position + ahead
+        return self.tokens[index] if 0 <= index < len(self.tokens) else END
+
+    def take(self) -> Token:
+        token = self.peek()
+        self.position += 1
+        return token
+
+    def sees(self, *texts: str) -> bool:
+        return all(self.peek(ahead).text == text for ahead, text in enumerate(texts))
+
+    def skip(self, *texts: str) -> bool:
+        if found := self.sees(*texts):
+            self.position += len(texts)
+        return found
+
+    def expect(self, *texts: str) -> None:
+        if not self.skip(*texts):
+            raise RefusedError
+
+    def prefers(self, choice: Style) -> bool:
+        """Whether to take the unusual reading here. Asking records that the expression has one."""
+        self.choices |= choice
+        return choice in self._style
+
+    def spelling(self) -> str:
+        """Take one token or bracketed group, as text."""
+        start, depth = self.position, 0
+        while True:
+            token = self.take()
+            depth += (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE)
+            if token is END or depth < 0:
+                raise RefusedError
+            if depth == 0:
+                text = "".join(token.text for token in self.tokens[start : self.position])
+                return text[1:-1] if text.startswith("{") else text

@@ -1,0 +1,275 @@
+"""A Pratt parser for one side of a formula. It takes the whole side or refuses it."""
+
+from dataclasses import dataclass
+
+from symdiag.logic.terms import IMAG, MAX_DEPTH, ONE, App, Call, Num, Sym, Term, app, num
+from symdiag.translate.rules.notation import constructs
+from symdiag.translate.rules.notation.conventions import Conventions, Style
+from symdiag.translate.rules.notation.cursor import END, Cursor
+from symdiag.translate.rules.notation.numerals import RefusedError, numeral_value, value_in_base
+from symdiag.translate.rules.notation.signs import CLOSERS, Kind, Token
+
+MAX_NESTING = MAX_DEPTH // 3
+"""Leaves room for the quantifiers and the unfolded definitions that are put around a side."""
+MAX_TOKENS = 1_000
+"""About ten lines of dense algebra. It bounds the work on any one side."""
+
+LOWEST, RATIO, MODULUS, SUM, PRODUCT, SIGN, POWER = range(7)
+_LEVELS = {
+    **dict.fromkeys(("over", "choose"), RATIO),
+    "mod": MODULUS,
+    **dict.fromkeys(("+", "-", "±", "∓"), SUM),
+    **dict.fromkeys(("*", "/", "÷", "of"), PRODUCT),
+}
+_OPERATORS = {"over": "/", "÷": "/", "of": "*", "choose": "binomial"}
+_STARTS_FACTOR = (Kind.LETTER, Kind.OPEN, Kind.COMMAND, Kind.FUNCTION)
+EULER = app("exp", ONE)
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    term: Term
+    choices: Style
+    """The styles under which it might read otherwise."""
+
+
+def parse(tokens: list[Token], conventions: Conventions, style: Style = Style.USUAL, *, upper: bool = True) -> Parsed:
+    """Raises `RefusedError` unless all the tokens make one expression. `upper` picks the sign of each ±."""
+    if len(tokens) > MAX_TOKENS:
+        raise RefusedError
+    parser = Parser([token for token in tokens if token.kind is not Kind.UNIT], conventions, style, upper)
+    term = parser.expression()
+    if parser.peek() is not END or term.depth > MAX_NESTING:
+        raise RefusedError
+    return Parsed(term, parser.choices)
+
+
+def combine(op: str, left: Term, right: Term) -> Term:
+    if op in "+*" and isinstance(left, App) and left.op == op:
+        return App(op, (*left.args, right))
+    return App(op, (left, right))
+
+
+def negative(term: Term) -> Term:
+    return Num(-term.value) if isinstance(term, Num) else app("neg", term)
+
+
+class Parser(Cursor):
+    def __init__(self, tokens: list[Token], conventions: Conventions, style: Style, upper: bool) -> None:
+        super().__init__(tokens, conventions, style)
+        self.bound: list[str] = []
+        self.in_angle = False
+        self._upper = upper
+        self._nesting = 0
+        self._in_bars = False
+
+    def expression(self, above: int = LOWEST) -> Term:
+        left = self._signed()
+        while True:
+            token = self.peek()
+            if token.kind is Kind.OPERATOR and _LEVELS.get(token.text, LOWEST) > above:
+                self.position += 1
+                left = self._infix(token, left)
+            elif above < PRODUCT and self.sees_factor():
+                left = combine("*", left, self.power())
+            else:
+                return left
+            if left.depth > MAX_NESTING:
+                raise RefusedError
+
+    def _infix(self, token: Token, left: Term) -> Term:
+        op = self._sign_of(token.text)
+        if op in "+-" and self.peek(1).text == "%" and self.prefers(Style.RELATIVE_PERCENT):
+            return app("*", left, app(op, ONE, self.expression(SUM)))
+        right = self.expression(_LEVELS[token.text])
+        if token.text in "/÷":
+            right = self._tight_divisor(token, right)
+        return combine(_OPERATORS.get(op, op), left, right)
+
+    def _tight_divisor(self, slash: Token, divisor: Term) -> Term:
+        """`1/2x` and `6 ÷ 1/2` may divide by all that is written together."""
+        if self.sees("/") and not self.peek().spaced and self.prefers(Style.TIGHT) and (slash.spaced or slash.text == "÷"):
+            self.position += 1
+            return app("/", divisor, self.power())
+        while self.sees_factor() and self.prefers(Style.TIGHT):
+            divisor = combine("*", divisor, self.power())
+        return divisor
+
+    def _sign_of(self, text: str) -> str:
+        return "+-"[(text == "±") != self._upper] if text in "±∓" else text
+
+    def sees_factor(self) -> bool:
+        token = self.peek()
+        if token.kind is Kind.NUMBER:
+            before = self.peek(-1)
+            return before.text in (")", "!", "⌋") or (before.text == "}" and token.region > 0)
+        if token.text == "d" and self.bound[-1:] == ["d"] and self.peek(1).kind is Kind.LETTER:
+            return False
+        return token.kind in _STARTS_FACTOR or (token.kind is Kind.BAR and not self._in_bars)
+
+    def _signed(self) -> Term:
+        negated = False
+        while self.peek().kind is Kind.OPERATOR and self.peek().text in "+-±∓":
+            negated ^= self._sign_of(self.take().text) == "-"
+        if negated and self.peek().kind is Kind.NUMBER and self.peek(1).text == "^" and self.prefers(Style.SIGNED_BASE):
+            return self._raised(negative(self._primary()))
+        return negative(self.power()) if negated else self.power()
+
+    def power(self) -> Term:
+        return self._raised(self._primary())
+
+    def _raised(self, term: Term) -> Term:
+        while term.depth <= MAX_NESTING:
+            if self.skip("^"):
+                exponent = self.exponent()
+                term = app("exp", exponent) if term == EULER else app("^", term, exponent)
+            elif self.peek().kind is Kind.POSTFIX:
+                term = self._postfix(self.take().text, term)
+            else:
+                return term
+        raise RefusedError
+
+    def exponent(self) -> Term:
+        if self.sees("{"):
+            return self.argument()
+        negated = self.skip("-")
+        exponent = self._number(self.take(), alone=True) if self.peek().kind is Kind.NUMBER else self._primary()
+        after = self.peek()
+        if not after.spaced and not after.region and isinstance(exponent, Num):
+            if (after.text == "/" or after.kind is Kind.LETTER) and self.prefers(Style.TIGHT):
+                exponent = app("/" if self.skip("/") else "*", exponent, self._primary())
+        if self.skip("^"):
+            exponent = app("^", exponent, self._nested(self.exponent))
+        return negative(exponent) if negated else exponent
+
+    def _postfix(self, sign: str, term: Term) -> Term:
+        match sign:
+            case "!" if not self.sees("!"):
+                return term if self.peek() is END and self.prefers(Style.EXCLAMATION) else app("factorial", term)
+            case "%" if self.peek().kind is Kind.NUMBER:
+                return app("mod", term, self._primary())
+            case "%":
+                return term if self.prefers(Style.BARE_PERCENT) else app("/", term, num(100))
+            case "°":
+                return constructs.radians(term) if not self.in_angle and self.prefers(Style.OTHER_ANGLES) else term
+            case "squared" | "cubed":
+                return app("^", term, num(2 if sign == "squared" else 3))
+        raise RefusedError
+
+    def argument(self) -> Term:
+        """What a LaTeX command takes: a group, or else one token."""
+        if self.peek().kind is Kind.NUMBER:
+            return self._number(self.take(), alone=True)
+        return self._primary()
+
+    def _nested(self, part: "constructs.Part") -> Term:
+        self._nesting += 1
+        if self._nesting > MAX_NESTING:
+            raise RefusedError
+        term = part()
+        self._nesting -= 1
+        return term
+
+    def _primary(self) -> Term:
+        return self._nested(self._operand)
+
+    def _operand(self) -> Term:
+        token = self.take()
+        match token.kind:
+            case Kind.NUMBER:
+                return self._number(token)
+            case Kind.LETTER:
+                return self._letter(token)
+            case Kind.NAME:
+                return Sym(token.text.removeprefix("the ") + "#name")
+            case Kind.OPEN | Kind.BAR:
+                return self._group(token)
+            case Kind.FUNCTION:
+                return constructs.function(self, token.text)
+            case Kind.COMMAND:
+                return constructs.command(self, token.text)
+        raise RefusedError
+
+    def _number(self, token: Token, *, alone: bool = False) -> Term:
+        if alone:
+            return Num(numeral_value(token.text))
+        if self.skip("_"):
+            base = self.spelling().strip("()")
+            if not (base.isdigit() and len(base) <= 2):
+                raise RefusedError
+            return Num(value_in_base(token.text, int(base)))
+        whole = Num(numeral_value(token.text))
+        if self.conventions.counting and self.sees("C") and self.peek(1).kind is Kind.NUMBER:
+            self.position += 1
+            return app("binomial", whole, self.argument())
+        return self._mixed(whole) if token.text.isdigit() else whole
+
+    def _mixed(self, whole: Num) -> Term:
+        if self.sees("frac"):
+            shape = "frac { n } { n }" if self.peek(1).text == "{" else "frac n n"
+        elif self.peek().kind is Kind.NUMBER:
+            shape = "n / n"
+        else:
+            return whole
+        texts = [self.peek(ahead).text for ahead in range(shape.count(" ") + 1)]
+        if " ".join("n" if text.isdigit() else text for text in texts) != shape:
+            return whole
+        top, bottom = (numeral_value(text) for text in texts if text.isdigit())
+        if self.prefers(Style.PRODUCT) == (top < bottom):
+            return whole
+        self.position += len(texts)
+        return app("+", whole, app("/", Num(top), Num(bottom)))
+
+    def _group(self, opener: Token) -> Term:
+        if opener.text in ("set", "matrix"):
+            return constructs.determinant(self)
+        outer, self._in_bars = self._in_bars, opener.kind is Kind.BAR
+        inner = self.expression()
+        self._in_bars = outer
+        self.expect(CLOSERS[opener.text])
+        if opener.text == "[" and isinstance(inner, App) and inner.op not in "+-*" and self.prefers(Style.FLOOR_BRACKETS):
+            return app("floor", inner)
+        op = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}.get(opener.text)
+        return app(op, inner) if op else inner
+
+    def arguments(self) -> tuple[Term, ...]:
+        self.expect("(")
+        found = [self.expression()]
+        while self.skip(","):
+            found.append(self.expression())
+        self.expect(")")
+        return tuple(found)
+
+    def _letter(self, token: Token) -> Term:
+        name = self.name(token)
+        conventions = self.conventions
+        if self.sees("(") and name not in self.bound:
+            if name in "CP" and conventions.counting and self.peek(2).text == ",":
+                return constructs.selections(name, self.arguments())
+            if token.text in conventions.functions or name.endswith("'"):
+                return Call(name, self.arguments())
+        if name == "i" and conventions.imaginary and name not in self.bound:
+            return IMAG
+        return EULER if name == "e" and conventions.euler else Sym(name)
+
+    def name(self, first: Token) -> str:
+        """A letter with its subscript and primes. Capitals in a row name one thing, such as a segment."""
+        parts = [self._decorated(first.text)]
+        while first.text.isupper() and self.peek().kind is Kind.LETTER and self.peek().text.isupper():
+            parts.append(self._decorated(self.take().text))
+        if self.bound and any(letter in part[1:] for part in parts for letter in self.bound):
+            raise RefusedError
+        return "".join(parts)
+
+    def _decorated(self, name: str) -> str:
+        after = self.peek()
+        if after.kind is Kind.NUMBER and not after.spaced and after.text.isdigit():
+            name += "_" + self.take().text
+        while True:
+            if self.skip("_"):
+                index = self.spelling()
+                name += f"_{index}" if index.isalnum() else f"_{{{index}}}"
+            elif self.skip("'") or self.skip("^", "{", "'", "}"):
+                name += "'"
+            else:
+                return name

@@ -1,0 +1,328 @@
+"""Tokens to sentences, in which each stretch of mathematics is one run, with its units and named quantities."""
+
+from dataclasses import dataclass, field
+
+from symdiag.translate.rules.notation.signs import Kind, Token
+from symdiag.translate.rules.notation.words import (
+    CLAUSE_WORDS,
+    LONGEST_SPOKEN,
+    NAME_JOINERS,
+    SHORT_WORDS,
+    SPOKEN,
+)
+
+MAX_UNIT_WORDS = 5
+"""Longer than `miles per hour each way`; more words than this are a clause."""
+MAX_NAME_WORDS = 9
+
+_EDGE = Token(Kind.BREAK, "edge", 0, 0)
+_JOINS = (Kind.OPERATOR, Kind.RELATION)
+_ENDS_OPERAND = (Kind.NUMBER, Kind.LETTER, Kind.CLOSE, Kind.POSTFIX, Kind.UNIT, Kind.NAME, Kind.BAR)
+_STARTS_OPERAND = (Kind.NUMBER, Kind.LETTER, Kind.OPEN, Kind.COMMAND, Kind.FUNCTION, Kind.BAR)
+_PROSE = (Kind.WORD, Kind.STOP, Kind.BREAK, Kind.ARROW)
+_SPOKEN_STARTS = frozenset(phrase[0] for phrase in SPOKEN)
+
+
+@dataclass(slots=True)
+class Run:
+    """An unbroken stretch of mathematics."""
+
+    tokens: list[Token]
+    trailing: list[str] = field(default_factory=list)
+    """The words straight after it that could be its unit."""
+
+
+Item = Token | Run
+
+
+def sentences(tokens: list[Token]) -> list[list[Item]]:
+    for rewrite in (_join_lines, _letters, _asides, _spoken_signs, _units_and_names):
+        tokens = rewrite([_EDGE, *tokens, _EDGE])
+    return _split(_runs(tokens))
+
+
+def _ends_operand(token: Token) -> bool:
+    return token.kind in _ENDS_OPERAND or (token.kind is Kind.COMMAND and token.text == "pi")
+
+
+def _join_lines(tokens: list[Token]) -> list[Token]:
+    """Drop the line breaks inside a formula."""
+    kept = [_EDGE]
+    for index in range(1, len(tokens) - 1):
+        token = tokens[index]
+        if token.kind is Kind.BREAK:
+            before, after = kept[-1], tokens[index + 1]
+            unfinished = before.kind in _JOINS and (before.region or before.kind is Kind.RELATION)
+            if before.kind is Kind.BREAK and len(kept) > 1:
+                kept.pop()
+                before = kept[-1]
+                token = Token(Kind.BREAK, "line" if token.text == "gap" else token.text, token.start, token.end)
+            if unfinished or (before.kind not in _PROSE and _continues(tokens, index + 1)):
+                after.spaced = True
+                continue
+        kept.append(token)
+    return kept[1:]
+
+
+def _continues(tokens: list[Token], index: int) -> bool:
+    first = tokens[index]
+    if first.kind is not Kind.OPERATOR:
+        return first.kind is Kind.RELATION
+    if first.text != "-":
+        return True
+    while tokens[index].kind not in (Kind.BREAK, Kind.RELATION):
+        index += 1
+    return tokens[index].kind is Kind.BREAK and tokens[index - 1].region > 0 and tokens[index].text != "display"
+
+
+def _letters(tokens: list[Token]) -> list[Token]:
+    """Decide which short words of running text are variables, and which `x` is a times sign."""
+    kept = [_EDGE]
+    for index in range(1, len(tokens) - 1):
+        token, before, after = tokens[index], kept[-1], tokens[index + 1]
+        if token.text in ("x", "X") and token.kind in (Kind.WORD, Kind.LETTER) and _is_times(before, token, after):
+            token.kind, token.text = Kind.OPERATOR, "*"
+        elif token.kind is Kind.WORD and len(token.text) <= 3 and _is_symbolic(before, token, after):
+            for offset, letter in enumerate(token.text):
+                at = token.start + offset
+                kept.append(Token(Kind.LETTER, letter, at, at + 1, token.region, token.spaced and not offset))
+            continue
+        kept.append(token)
+    return kept[1:]
+
+
+def _is_times(before: Token, token: Token, after: Token) -> bool:
+    if after.kind is Kind.NUMBER:
+        return _ends_operand(before) or (before.kind is Kind.WORD and after.spaced and before.text not in CLAUSE_WORDS)
+    if token.kind is Kind.LETTER or not (token.spaced and after.spaced):
+        return False
+    if after.kind is Kind.WORD:
+        return before.kind in (Kind.NUMBER, Kind.CLOSE) and after.text not in CLAUSE_WORDS
+    is_quantity = _ends_operand(before) or (before.kind is Kind.WORD and before.text not in SHORT_WORDS)
+    return is_quantity and after.kind in (Kind.OPEN, Kind.COMMAND)
+
+
+def _is_symbolic(before: Token, token: Token, after: Token) -> bool:
+    text = token.text
+    if token.region or not text.isalpha() or (len(text) > 1 and text.lower() in SHORT_WORDS and not text.isupper()):
+        return False
+    if before.kind is Kind.NUMBER:
+        return text in ("x", "y", "z") if token.spaced else True
+    if before.text == "/" and len(text) > 1:
+        return before.spaced or text.isupper()
+    if text in ("a", "A", "I") and after.kind in (Kind.WORD, Kind.NUMBER):
+        return after.text in CLAUSE_WORDS and before.kind in _JOINS
+    if len(text) > 1 and (text.istitle() or after.kind is Kind.WORD and after.text not in CLAUSE_WORDS):
+        return False
+    if len(text) > 1 and before.kind is Kind.WORD and before.text.lower() not in CLAUSE_WORDS:
+        return text.isupper() and after.kind in _JOINS
+    touches = (not after.spaced and after.kind in (Kind.OPEN, Kind.POSTFIX, Kind.CLOSE, Kind.NUMBER, Kind.BAR)) or (
+        not token.spaced and before.kind in (Kind.CLOSE, Kind.COMMAND, Kind.BAR)
+    )
+    listed = len(text) == 1 and before.kind is Kind.OPEN and after.text == ","
+    return touches or listed or after.kind in _JOINS or before.kind in (*_JOINS, Kind.FUNCTION)
+
+
+def _asides(tokens: list[Token]) -> list[Token]:
+    """Brackets that hold a remark, or that nothing closes, are punctuation. A label on a quantity is its unit."""
+    opened: list[int] = []
+    has_words: list[bool] = []
+    is_remark: list[bool] = []
+    dropped: set[int] = set()
+    for index, token in enumerate(tokens):
+        if token.kind is Kind.OPEN:
+            opened.append(index)
+            has_words.append(False)
+            is_remark.append(False)
+        elif token.kind is Kind.CLOSE and opened:
+            start, wordy, remark = opened.pop(), has_words.pop(), is_remark.pop()
+            if tokens[start].text != "(":
+                continue
+            before, after = tokens[start - 1], tokens[index + 1]
+            follows_operand = _ends_operand(before) or before.kind is Kind.WORD
+            if wordy and follows_operand and not remark and after.kind is Kind.OPERATOR and after.text in "*/÷":
+                continue
+            if wordy and follows_operand and after.kind in _JOINS and not remark:
+                dropped.update(range(start + 1, index + 1))
+                tokens[start] = Token(Kind.UNIT, "(…)", tokens[start].start, token.end, token.region)
+            elif remark or (wordy and before.kind not in (*_JOINS, Kind.OPEN) and after.kind not in _JOINS):
+                tokens[start].kind = token.kind = Kind.STOP
+        elif opened and token.kind is Kind.WORD:
+            has_words[-1] = True
+        elif opened and token.kind in (Kind.RELATION, Kind.ARROW):
+            is_remark[-1] = True
+    for index in opened:
+        if not tokens[index].region and tokens[index - 1].kind is Kind.WORD and tokens[index + 1].kind is Kind.WORD:
+            tokens[index].kind = Kind.STOP
+    return [tokens[index] for index in range(1, len(tokens) - 1) if index not in dropped]
+
+
+def _spoken_signs(tokens: list[Token]) -> list[Token]:
+    kept, index = [_EDGE], 1
+    while index < len(tokens) - 1:
+        token, length = tokens[index], 1
+        if token.kind is Kind.WORD:
+            token, length = _spoken(kept, tokens, index) or (token, 1)
+        kept.append(token)
+        index += length
+    return kept[1:]
+
+
+def _spoken(kept: list[Token], tokens: list[Token], index: int) -> tuple[Token, int] | None:
+    first, before = tokens[index], kept[-1]
+    word = first.text.lower()
+    if word == "percent" and before.kind is Kind.NUMBER:
+        return Token(Kind.POSTFIX, "%", first.start, first.end, first.region), 1
+    if word in ("squared", "cubed") and _ends_operand(before):
+        return Token(Kind.POSTFIX, word, first.start, first.end, first.region), 1
+    if word == "of" and tokens[index + 1].kind is Kind.NUMBER and _is_part(kept):
+        return Token(Kind.OPERATOR, "of", first.start, first.end, first.region), 1
+    if word not in _SPOKEN_STARTS:
+        return None
+    for length in range(LONGEST_SPOKEN, 0, -1):
+        phrase = tokens[index : index + length]
+        if (sign := SPOKEN.get(tuple(token.text.lower() for token in phrase))) is None or len(phrase) < length:
+            continue
+        after = tokens[index + length]
+        if after.kind is Kind.BREAK and sign[0] is Kind.RELATION:
+            return None
+        starts = after.kind in _STARTS_OPERAND or after.text == "-"
+        has_unit = before.kind is Kind.WORD and kept[-2].kind is Kind.NUMBER and sign[1] != "is"
+        if before.text == "," and (word == "which" or sign[1] == "rem") and starts and _ends_operand(kept[-2]):
+            kept.pop()
+        elif not (starts and (_ends_operand(before) or has_unit)):
+            return None
+        return Token(*sign, first.start, phrase[-1].end, after.region), length
+    return None
+
+
+def _is_part(kept: list[Token]) -> bool:
+    """Whether the tokens end in a percentage or a fraction, after which `of` multiplies."""
+    texts = [token.text for token in kept[-7:]]
+    return texts[-1] == "%" or texts[-2:-1] == ["/"] or (texts[0] == "frac" and texts[-1] == "}")
+
+
+def _units_and_names(tokens: list[Token]) -> list[Token]:
+    kept, index = [_EDGE], 1
+    while index < len(tokens) - 1:
+        if tokens[index].kind is not Kind.WORD:
+            if tokens[index].text == "/" and _ends_operand(kept[-1]) and _is_rate(tokens, index):
+                tokens[index].kind, tokens[index].text = Kind.WORD, "per"
+                continue
+            kept.append(tokens[index])
+            index += 1
+            continue
+        is_unit = _ends_operand(kept[-1])
+        end = _end_of_words(tokens, index, is_unit)
+        kept += _role_of_words(kept[-1], tokens[index:end], tokens[end])
+        index = end
+    return kept[1:]
+
+
+def _is_rate(tokens: list[Token], slash: int) -> bool:
+    """`$2/pound` is a price, while `20 / total` is a quotient."""
+    return tokens[slash + 1].kind is Kind.WORD and not tokens[slash].spaced and not tokens[slash + 1].spaced
+
+
+def _end_of_words(tokens: list[Token], index: int, is_unit: bool) -> int:
+    while True:
+        token = tokens[index]
+        if token.kind is Kind.WORD:
+            index += 1
+            continue
+        if not is_unit or token.kind is not Kind.OPERATOR:
+            return index
+        after = tokens[index + 1]
+        if token.text == "/" and (after.kind is Kind.WORD or (after.kind is Kind.LETTER and not token.spaced)):
+            token.kind, token.text, after.kind = Kind.WORD, "per", Kind.WORD
+        elif token.text == "^" and (length := _length_of_exponent(tokens, index + 1)):
+            for part in tokens[index : index + 1 + length]:
+                part.kind = Kind.WORD
+        else:
+            return index
+
+
+def _length_of_exponent(tokens: list[Token], index: int) -> int:
+    spelled = [token.text for token in tokens[index : index + 4]]
+    if spelled[0] in ("2", "3"):
+        return 1
+    return spelled.index("}") + 1 if spelled[0] == "{" and "}" in spelled else 0
+
+
+def _merged(kind: Kind, words: list[Token]) -> Token:
+    text = " ".join(word.text for word in words)
+    return Token(kind, text if kind is Kind.UNIT else text.lower(), words[0].start, words[-1].end, words[0].region)
+
+
+def _role_of_words(before: Token, words: list[Token], after: Token) -> list[Token]:
+    """Words inside a formula are a unit or a name. Words beside one may end or begin with a name."""
+    if before.kind in _PROSE and after.kind not in _JOINS:
+        return words
+    joined_before = before.kind in (*_JOINS, Kind.OPEN)
+    is_sign = after.text in ("-", "±") and after.spaced and words[-1].text.lower() in CLAUSE_WORDS
+    joined_after = after.kind in (*_JOINS, Kind.CLOSE) and not is_sign
+    clauses = [
+        index
+        for index, word in enumerate(words)
+        if (text := word.text.lower()) in CLAUSE_WORDS and not (text in NAME_JOINERS and 0 < index < len(words) - 1)
+    ]
+    if not clauses and joined_after and _ends_operand(before) and len(words) <= MAX_UNIT_WORDS:
+        return [_merged(Kind.UNIT, words)]
+    if joined_before and (not clauses or before.text in ("{", "_")):
+        return [_merged(Kind.NAME, words)]
+    head = words[: clauses[0]] if clauses and joined_before else []
+    tail = words[clauses[-1] + 1 if clauses else 0 :][-MAX_NAME_WORDS:] if joined_after else []
+    if after.kind is Kind.CLOSE or after.text == "is":
+        tail = []
+    middle = words[len(head) : len(words) - len(tail)]
+    return [*([_merged(Kind.NAME, head)] if head else []), *middle, *([_merged(Kind.NAME, tail)] if tail else [])]
+
+
+def _runs(tokens: list[Token]) -> list[Item]:
+    items: list[Item] = []
+    run: Run | None = None
+    depth = 0
+    for token in tokens:
+        inside = depth > 0 and run is not None and token.text not in (".", "line", "display")
+        if token.kind in _PROSE and not inside:
+            _note_trailing(items, token)
+            items.append(token)
+            run, depth = None, 0
+            continue
+        if run is None or (depth == 0 and _stand_apart(run.tokens[-1], token)):
+            items.append(run := Run([]))
+        run.tokens.append(token)
+        depth = max(0, depth + (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE))
+    return items
+
+
+def _note_trailing(items: list[Item], token: Token) -> None:
+    if token.kind is Kind.WORD and token.text.lower() not in CLAUSE_WORDS:
+        for distance, item in enumerate(items[: -MAX_UNIT_WORDS - 1 : -1]):
+            if isinstance(item, Run):
+                if len(item.trailing) == distance:
+                    item.trailing.append(token.text)
+                return
+
+
+def _stand_apart(left: Token, right: Token) -> bool:
+    """Two operands that only a change between text and mathematics separates."""
+    starts = right.kind in _STARTS_OPERAND or right.kind is Kind.NAME
+    return left.region != right.region and right.spaced and _ends_operand(left) and starts and right.text != "pmod"
+
+
+def _split(items: list[Item]) -> list[list[Item]]:
+    found: list[list[Item]] = [[]]
+    for index, item in enumerate(items):
+        if isinstance(item, Token) and item.kind is Kind.BREAK:
+            after = items[index + 1] if index + 1 < len(items) else None
+            first = after.tokens[0] if isinstance(after, Run) else after
+            introduced = bool(found[-1]) and isinstance(last := found[-1][-1], Token) and last.text == ":"
+            is_new = first is not None and first.kind in (Kind.WORD, Kind.NAME) and not first.text.islower()
+            if is_new and item.text != "gap" and not introduced:
+                found.append([])
+                continue
+        found[-1].append(item)
+        if isinstance(item, Token) and item.text in (".", "?"):
+            found.append([])
+    return [sentence for sentence in found if sentence]

@@ -1,0 +1,154 @@
+"""What each sign and LaTeX command is, as data."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Kind(Enum):
+    NUMBER = auto()
+    LETTER = auto()
+    WORD = auto()
+    NAME = auto()
+    """Words that stand for a quantity, as in `total cost = 7`."""
+    UNIT = auto()
+    """Words that follow a quantity, as in `7 pens`."""
+    FUNCTION = auto()
+    COMMAND = auto()
+    """A constant or a construct that starts an operand: a fraction, a root, a sum."""
+    OPERATOR = auto()
+    POSTFIX = auto()
+    RELATION = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    BAR = auto()
+    STOP = auto()
+    BREAK = auto()
+    """The end of a line, or of a displayed formula."""
+    ARROW = auto()
+    OTHER = auto()
+    """Anything not understood. It stays inside its formula, so that the whole side is refused."""
+
+
+@dataclass(slots=True)
+class Token:
+    kind: Kind
+    text: str
+    """Its standard spelling."""
+    start: int
+    end: int
+    region: int = 0
+    """Which stretch of LaTeX mathematics it stands in, or 0 for running text."""
+    spaced: bool = True
+    """Whether white space stands before it."""
+
+
+def _spelled(kind: Kind, table: dict[str, str]) -> dict[str, tuple[Kind, str]]:
+    return {spelling: (kind, text) for text, spellings in table.items() for spelling in spellings.split()}
+
+
+_GREEK = dict(
+    zip(
+        "αβγδεζηθκλμνξρστφχψωΓΘΛΦΩℓ",
+        """alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega
+        Gamma Theta Lambda Phi Omega ell""".split(),
+        strict=True,
+    )
+)
+
+FUNCTION_NAMES = {
+    **{name: name for name in "sin cos tan cot sec csc ln log lg exp gcd lcm min max abs floor sinh cosh tanh".split()},
+    **{prefix + name: "a" + name for name in ("sin", "cos", "tan") for prefix in ("arc", "a")},
+    **dict.fromkeys(("gcf", "hcf"), "gcd"),
+    "ceil": "ceiling",
+    "sqrt": "sqrt",
+}
+
+SIGNS: dict[str, tuple[Kind, str]] = {
+    **_spelled(
+        Kind.OPERATOR,
+        {
+            "+": "+ ＋",
+            "-": "- − – ‑ ‐",
+            "*": r"* × ⋅ · ∙ ∗ ✕ \times \cdot \ast \*",
+            "/": "/ ∕ ⁄",
+            "÷": r"÷ \div",
+            "^": "^",
+            "_": "_",
+            "±": r"± \pm +/-",
+            "∓": r"∓ \mp",
+            "mod": r"\mod \bmod",
+            "choose": r"\choose",
+            "over": r"\over",
+        },
+    ),
+    **_spelled(
+        Kind.RELATION,
+        {
+            "=": r"= == := ＝",
+            "\\=": r"≠ =/= \neq \ne \not=",
+            "<": r"< \lt",
+            ">": r"> \gt",
+            "=<": r"<= ≤ ⩽ \le \leq \leqslant",
+            ">=": r">= ≥ ⩾ \ge \geq \geqslant",
+            "≈": r"≈ ≃ ~= \approx \simeq",
+            "≡": r"≡ \equiv",
+        },
+    ),
+    **_spelled(
+        Kind.ARROW,
+        {
+            "⇒": r"=> ==> <=> ⇒ ⟹ ⇔ ⟺ ∴ \implies \Rightarrow \Longrightarrow \iff \Leftrightarrow "
+            r"\Longleftrightarrow \therefore",
+            "→": r"-> --> → ⟶ \to \rightarrow \longrightarrow",
+        },
+    ),
+    **_spelled(Kind.POSTFIX, {"!": "!", "%": r"% \%", "°": r"° º \degree", "'": r"' ′ \prime"}),
+    **_spelled(
+        Kind.OPEN,
+        {"(": "(", "[": "[", "{": "{", "⌊": r"⌊ \lfloor", "⌈": r"⌈ \lceil", "|": r"\lvert", "set": r"\{ \langle ⟨"},
+    ),
+    **_spelled(
+        Kind.CLOSE,
+        {")": ")", "]": "]", "}": "}", "⌋": r"⌋ \rfloor", "⌉": r"⌉ \rceil", "|": r"\rvert", "set": r"\} \rangle ⟩"},
+    ),
+    **_spelled(Kind.BAR, {"|": r"| \vert"}),
+    **_spelled(Kind.STOP, {",": ", — \" “ ”", ";": ";", ":": ":", ".": ". 。", "?": "?"}),
+    **_spelled(Kind.BREAK, {"gap": r"\quad \qquad", "row": r"\\ \newline"}),
+    **_spelled(
+        Kind.COMMAND,
+        {
+            "frac": r"\frac \dfrac \tfrac \cfrac",
+            "binom": r"\binom \dbinom \tbinom",
+            "sqrt": r"\sqrt √",
+            "cbrt": "∛",
+            "pi": r"\pi π",
+            "inf": r"\infty ∞",
+            "sum": r"\sum ∑",
+            "product": r"\prod ∏",
+            "integral": r"\int ∫",
+            "limit": r"\lim",
+            "angle": r"\angle ∠",
+            "delta": r"\Delta Δ",
+            "pmod": r"\pmod",
+            "…": r"... … ⋯ \ldots \cdots \dots \dotsb",
+        },
+    ),
+    **_spelled(Kind.WORD, {"false": r"✗ ✘ ❌"}),
+    **_spelled(Kind.LETTER, {letter: f"{letter} \\{name} \\var{name}" for letter, name in _GREEK.items()}),
+    **{"\\" + name: (Kind.FUNCTION, function) for name, function in FUNCTION_NAMES.items() if name != "sqrt"},
+}
+
+CLOSERS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉", "|": "|", "set": "set", "matrix": "matrix"}
+
+SILENT = frozenset(
+    r"""\left \right \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr \displaystyle \textstyle \limits
+    \, \; \: \! \nonumber \notag \hline \checkmark \$ $ € £ ¥ ₹ ` ✓ ✔ ✅""".split()
+)
+"""Layout and currency signs, which change no value."""
+TEXT_COMMANDS = frozenset(r"\text \textbf \textit \textrm \mbox \mathrm \operatorname \emph \texttt".split())
+BOX_COMMANDS = frozenset(r"\boxed \fbox".split())
+ANNOTATION_COMMANDS = frozenset(r"\tag \label \hspace \vspace \phantom \color".split())
+
+SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n")
+SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+VULGAR_FRACTIONS = dict(zip("½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞", "12 13 23 14 34 15 25 35 45 16 56 18 38 58 78".split(), strict=True))

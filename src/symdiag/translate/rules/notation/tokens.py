@@ -1,0 +1,251 @@
+"""Text to tokens that keep their place in the source. LaTeX, Unicode and plain spellings become one."""
+
+import re
+from dataclasses import dataclass, field
+
+from symdiag.translate.rules.notation import signs
+from symdiag.translate.rules.notation.regions import Region, regions
+from symdiag.translate.rules.notation.signs import FUNCTION_NAMES, SIGNS, Kind, Token
+
+_PIECE = re.compile(
+    r"""(?P<space>(?:[^\S\n]|\\\ |\u200b)*+)(?:
+        (?P<clock>[0-9]{1,2}(?::[0-9]{2})+(?![0-9]))
+      | (?P<compound>[0-9]+(?:st|nd|rd|th)s?\b|[0-9]+(?=-[a-z]{3})(?!-(?:sqrt|sin|cos|tan|log))(?:-[a-z]+)+)
+      | (?P<number>(?:[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\\!\ ?|\\,|\u202f|\u2009)[0-9]{3})+(?![0-9])|[0-9]+|(?<![\w.)])(?=\.[0-9]))
+            (?:\.[0-9]*\\(?:overline|bar)\{[0-9]+\}|\.[0-9]+(?:\.\.\.|…|\ ?\\[lc]?dots)?)?(?:[eE][-+]?[0-9]{1,3}\b)?)
+      | (?P<word>[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]+)?)
+      | (?P<newline>\n)
+      | (?P<environment>\\(?:begin|end)\{[A-Za-z]+\*?\})
+      | (?P<calculator><<[^<>\n]{1,200}>>)
+      | (?P<degrees>\^\ ?(?:\\circ|\{\ ?\\circ\ ?\}))
+      | (?P<superscript>[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+)
+      | (?P<subscript>[₀-₉]+)
+      | (?P<sign>\\not\ ?=|\\(?:left|right)[.|]|\\[A-Za-z]+|\\.|\.\.\.|\+/-|=/=|<=>|==>|-->|[=<>:~]=|[-=]>|\*\*|.)
+      | \Z)""",
+    re.VERBOSE,
+)
+_LIST_MARK = re.compile(r"[^\S\n]*+(?:(?:[-*•+]|#{1,6}|[0-9]{1,2}[.)]|\(?[a-z]\))[^\S\n]+(?![-+*/×=] )){1,2}")
+_HYPHENATED = re.compile(r"(?:-[A-Za-z]{2,})+")
+_ARGUMENT = re.compile(r"\s*\{([^{}]{0,200})\}")
+_DIGIT_ARGUMENT = re.compile(r" ?([0-9])")
+_WORDS_IN_MATHEMATICS = frozenset("and or if for of the is so cm km kg mm ml ft mph per".split())
+_PRODUCT_OF_LETTERS = re.compile(r"[a-z]{1,3}|[abcde]+|[^aeiou]+|[A-Z]+|[A-Za-z]{2}|[a-d]+[w-z]+")
+_LINES = re.compile(r"cases|align|equation|gather|split|eqnarray")
+
+
+@dataclass(slots=True)
+class Scan:
+    tokens: list[Token] = field(default_factory=list)
+    boxes: list[tuple[int, int]] = field(default_factory=list)
+    """The spans inside `\\boxed{...}`."""
+
+
+def tokenize(text: str) -> Scan:
+    return _Tokenizer(text).run()
+
+
+class _Tokenizer:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._scan = Scan()
+        self._tokens = self._scan.tokens
+        self._asides: list[Region] = []
+        self._braces: list[tuple[str, int]] = []
+        """What each open brace is for, and where it stands."""
+        self._region = 0
+        self._in_words = 0
+        self._position = self._end = 0
+        self._spaced = True
+
+    def run(self) -> Scan:
+        self._skip_list_mark(0, len(self._text))
+        start = self._position
+        for number, region in enumerate(regions(self._text), start=1):
+            self._read(region._replace(start=max(region.start, start)), number if region.mathematics else 0)
+        for aside in self._asides:
+            self._add(Kind.STOP, ".", aside.start, aside.start)
+            self._read(aside, 0)
+        return self._scan
+
+    def _read(self, region: Region, number: int) -> None:
+        self._region, self._position, self._end = number, region.start, region.end
+        if region.displayed:
+            self._add(Kind.BREAK, "display", region.start, region.start)
+        if number:
+            self._in_words = 0
+        while self._position < region.end:
+            piece = _PIECE.match(self._text, self._position, region.end)
+            if piece is None or (group := piece.lastgroup) in (None, "space"):
+                self._spaced = True
+                break
+            self._spaced = self._spaced or piece.end("space") > self._position
+            self._position = piece.end()
+            getattr(self, f"_{group}")(piece[group], piece.start(group))
+        if region.displayed:
+            self._add(Kind.BREAK, "display", region.end, region.end)
+
+    def _add(self, kind: Kind, text: str, start: int, end: int | None = None) -> None:
+        self._tokens.append(Token(kind, text, start, self._position if end is None else end, self._region, self._spaced))
+        self._spaced = False
+
+    def _add_all(self, texts: list[str], start: int) -> None:
+        for text in texts:
+            kind, text = SIGNS.get(text) or (Kind.NUMBER if text.isdigit() else Kind.LETTER, text)
+            self._add(kind, text, start)
+
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self._text, self._position, self._end):
+            self._position = found.end()
+        return found
+
+    def _skip_list_mark(self, start: int, end: int) -> None:
+        if mark := _LIST_MARK.match(self._text, start, end):
+            self._position = mark.end()
+
+    def _clock(self, text: str, start: int) -> None:
+        self._add(Kind.OTHER, text, start)
+
+    def _compound(self, text: str, start: int) -> None:
+        if self._region and not self._in_words:
+            self._number(digits := text[: len(text) - len(text.lstrip("0123456789"))], start)
+            self._tokens[-1].end = self._position = start + len(digits)
+        else:
+            self._add(Kind.WORD, text, start)
+
+    def _number(self, text: str, start: int) -> None:
+        self._add(Kind.NUMBER, text, start)
+
+    def _word(self, text: str, start: int) -> None:
+        symbolic = self._region and not self._in_words
+        function = FUNCTION_NAMES.get(text.lower())
+        if function and (symbolic or self._argument_follows(function)):
+            self._add(Kind.COMMAND if function == "sqrt" else Kind.FUNCTION, function, start)
+        elif text == "mod":
+            self._add(Kind.OPERATOR, text, start)
+        elif text == "pi":
+            self._add(Kind.COMMAND, text, start)
+        elif symbolic and text not in _WORDS_IN_MATHEMATICS and _PRODUCT_OF_LETTERS.fullmatch(text):
+            for offset, letter in enumerate(text, start=start):
+                self._add(Kind.LETTER, letter, offset, offset + 1)
+        else:
+            self._take(_HYPHENATED)
+            self._add(Kind.WORD, self._text[start : self._position], start)
+
+    def _argument_follows(self, function: str) -> bool:
+        rest = self._text[self._position : self._position + 4]
+        if function in ("min", "max", "floor", "sec", "abs", "ceiling"):
+            return rest.lstrip("}").startswith("(")
+        return rest.lstrip("} ")[:1] in tuple("(_^0123456789θ\\") or rest[1:3].strip() == "x"
+
+    def _newline(self, _: str, start: int) -> None:
+        self._spaced = True
+        if not self._region:
+            self._add(Kind.BREAK, "line", start)
+            self._skip_list_mark(self._position, self._end)
+        elif not self._braces:
+            self._add(Kind.BREAK, "row", start)
+
+    def _environment(self, text: str, start: int) -> None:
+        opens = text.startswith("\\begin")
+        defines = opens and bool(self._tokens) and self._tokens[-1].kind is Kind.RELATION
+        closes_block = not opens and bool(self._braces) and self._braces[-1][0] == "block"
+        if _LINES.search(text) and not defines and not closes_block:
+            self._add(Kind.BREAK, "row", start)
+        elif opens:
+            self._braces.append(("block", start))
+            self._add(Kind.OPEN, "matrix", start)
+            self._add(Kind.COMMAND, text[7:-1], start)
+        else:
+            del self._braces[len(self._braces) - closes_block :]
+            self._add(Kind.CLOSE, "matrix", start)
+
+    def _calculator(self, text: str, start: int) -> None:
+        """GSM8K's `<<3*9=27>>` is a formula of its own, and no part of the one that it interrupts."""
+        self._asides.append(Region(start + 2, start + len(text) - 2))
+
+    def _degrees(self, _: str, start: int) -> None:
+        self._add(Kind.POSTFIX, "°", start)
+
+    def _superscript(self, text: str, start: int) -> None:
+        self._add_all(["^", "{", *re.findall(r"[0-9]+|.", text.translate(signs.SUPERSCRIPTS)), "}"], start)
+
+    def _subscript(self, text: str, start: int) -> None:
+        self._add_all(["_", text.translate(signs.SUBSCRIPTS)], start)
+
+    def _sign(self, text: str, start: int) -> None:
+        if text in "{}":
+            self._brace(text, start)
+        elif text in ("*", "**"):
+            self._stars(text, start)
+        elif text == ":" and self._is_ratio(start):
+            self._add(Kind.OPERATOR, text, start)
+        elif text in SIGNS:
+            self._add(*SIGNS[text], start)
+            if SIGNS[text][1] in ("frac", "binom"):
+                self._digit_arguments()
+        elif text in signs.SILENT or text in ("\\left.", "\\right."):
+            self._spaced = self._spaced or text in ("\\,", "\\;")
+        elif text.startswith("\\"):
+            self._command(text, start)
+        elif text in signs.VULGAR_FRACTIONS:
+            self._add_all(["\\frac", *signs.VULGAR_FRACTIONS[text]], start)
+        elif text == "&" and self._braces and self._braces[-1][0] == "block":
+            self._add(Kind.OTHER, text, start)
+        elif text in "&~" and self._region:
+            self._spaced = True
+        else:
+            self._add(Kind.OTHER, text, start)
+
+    def _digit_arguments(self) -> None:
+        for _ in range(2):
+            if digit := self._take(_DIGIT_ARGUMENT):
+                self._add(Kind.NUMBER, digit[1], digit.start(1))
+
+    def _is_ratio(self, at: int) -> bool:
+        before, after = self._text[at - 1 : at], self._text[at + 1 : at + 3]
+        if self._region and not self._in_words:
+            return bool(self._tokens) and self._tokens[-1].kind is not Kind.WORD and self._position < self._end
+        return (before == " " and after[1:].isalnum()) or (before.isalnum() and after[:1].isalnum())
+
+    def _stars(self, text: str, start: int) -> None:
+        """Stars are emphasis unless they stand between two operands."""
+        before, after = self._text[max(start - 2, 0) : start].rjust(2), self._text[self._position :][:2].ljust(2)
+        spaced = before[1] == " " and after[0] == " "
+        if text == "**":
+            is_base = before[1] in "0123456789)" or (before[1].isalpha() and not before[0].isalpha())
+            if spaced or (is_base and (after[0].isalnum() or after[0] in "(-")):
+                self._add(Kind.OPERATOR, "^", start)
+        elif self._region or not (before[1] == "\n" or start == 0 or after[0] in "\n.,:" and not after[1].isdigit()):
+            self._add(Kind.OPERATOR, "*", start)
+
+    def _command(self, text: str, start: int) -> None:
+        if text in ("\\left|", "\\right|"):
+            self._add(Kind.OPEN if text == "\\left|" else Kind.CLOSE, "|", start)
+        elif text in signs.ANNOTATION_COMMANDS:
+            self._take(_ARGUMENT)
+        elif text == "\\mathrm" and self._text.startswith(("{e}", "{i}", "{d}"), self._position):
+            self._position += 3
+            self._add(Kind.LETTER, self._text[self._position - 2], start)
+        elif (text in signs.TEXT_COMMANDS or text in signs.BOX_COMMANDS) and self._text.startswith("{", self._position):
+            self._position += 1
+            self._in_words += text in signs.TEXT_COMMANDS
+            self._braces.append(("text" if text in signs.TEXT_COMMANDS else "box", self._position))
+        elif text in ("\\[", "\\]", "\\(", "\\)"):
+            self._add(Kind.BREAK, "display", start)
+        else:
+            self._add(Kind.OTHER, text, start)
+
+    def _brace(self, text: str, start: int) -> None:
+        if text == "{":
+            self._braces.append(("group", start))
+            self._add(Kind.OPEN, text, start)
+            return
+        purpose, opened = self._braces.pop() if self._braces else ("group", 0)
+        if purpose == "box":
+            self._scan.boxes.append((opened, start))
+        elif purpose == "text":
+            self._in_words = max(self._in_words - 1, 0)
+            if self._tokens and self._tokens[-1].start >= opened:
+                self._tokens[-1].end = self._position
+        else:
+            self._add(Kind.CLOSE, text, start)

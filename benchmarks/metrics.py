@@ -50,7 +50,7 @@ def score(labels: Iterable[FirstError], predictions: Iterable[FirstError]) -> Sc
 
 
 def blind_baseline(rows: Sequence[Mapping[str, Any]]) -> Score:
-    """The score of blaming step 1 of every chain with more steps than the median, without reading it."""
-    lengths = [len(row["steps"]) for row in rows]
+    """The score of blaming step 2 of every chain with more characters than the median, without reading it."""
+    lengths = [sum(map(len, row["steps"])) for row in rows]
     middle = median(lengths) if lengths else 0
-    return score((row["first_error"] for row in rows), (1 if length > middle else None for length in lengths))
+    return score((row["first_error"] for row in rows), (2 if length > middle else None for length in lengths))

@@ -1,0 +1,41 @@
+"""Two branches' verdicts on each step, made into one."""
+
+from dataclasses import replace
+
+from symdiag.diagnosis import Attribution, Finding, Status
+from symdiag.verify.verification import StepResult, Verification
+
+
+def dismissed(finding: Finding, why: str) -> Finding:
+    return replace(finding, attribution=Attribution.TRANSLATION_ERROR, audit=why, affects=())
+
+
+def of_readings(literal: Verification, charitable: Verification, steps: int) -> tuple[list[StepResult], list[Finding]]:
+    """Each step's result under the rule-based reader, and the failures that only its literal reading has."""
+    results: list[StepResult] = []
+    misread: list[Finding] = []
+    for number in range(1, steps + 1):
+        strict, kind = literal.step(number), charitable.step(number)
+        if strict.status is kind.status is Status.FAILED:
+            why = "it fails as it is written, and in its most charitable reading"
+            results.append(replace(kind, findings=tuple(replace(each, audit=why) for each in kind.findings)))
+        elif strict.status is Status.FAILED:
+            misread += [dismissed(each, "it does not fail in a more charitable reading") for each in strict.findings]
+            results.append(kind)
+        elif kind.status is Status.FAILED:
+            results.append(strict)
+        else:
+            results.append(kind if strict.status in (Status.PROPAGATED, Status.UNCHECKED) else strict)
+    return without_orphans(results), misread
+
+
+def without_orphans(results: list[StepResult]) -> list[StepResult]:
+    """A step cannot be built on an error that was put down to translation."""
+    first = next((index for index, result in enumerate(results) if result.status is Status.FAILED), len(results))
+    reason = "it builds on a step whose reading is in doubt"
+    return [
+        replace(result, status=Status.UNCHECKED, reason=reason)
+        if result.status is Status.PROPAGATED and index < first
+        else result
+        for index, result in enumerate(results)
+    ]

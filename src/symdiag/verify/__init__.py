@@ -1,0 +1,1 @@
+"""Programs to findings. One verifier judges every program, whoever wrote it."""

@@ -1,0 +1,145 @@
+"""What a chain has established so far, and how far each part of it can be trusted."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from symdiag.logic.program import Opaque, Statement
+from symdiag.logic.terms import Term, conjoin, imply
+
+
+class Trust(Enum):
+    GROUND = auto()
+    """A given, a constraint, a definition, or an assumption within its own scope."""
+    PROVED = auto()
+    UNPROVED = auto()
+    """The chain stands by it, so a later claim may build on it or contradict it."""
+    TACIT = auto()
+    """True wherever it is defined. A later claim may build on it, but is not held to it."""
+    TAINTED = auto()
+    """A failed claim, or one that was built on one."""
+
+
+SOUND = frozenset({Trust.GROUND, Trust.PROVED})
+BINDING = SOUND | {Trust.UNPROVED}
+UNTAINTED = BINDING | {Trust.TACIT}
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    source: Statement
+    formula: Term
+    trust: Trust
+    under: frozenset[Statement] = frozenset()
+    """The assumptions that it depends on."""
+
+
+def formulas(facts: Iterable[Fact]) -> list[Term]:
+    return [fact.formula for fact in facts]
+
+
+def having(trust: frozenset[Trust], facts: Iterable[Fact]) -> list[Fact]:
+    return [fact for fact in facts if fact.trust in trust]
+
+
+def in_order(statements: Iterable[Statement]) -> list[Statement]:
+    return sorted(statements, key=lambda statement: (statement.step, statement.id))
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Where one statement is judged: the assumptions that are open there, and what it cites."""
+
+    statement: Statement
+    assumed: frozenset[Statement]
+    cited: list[Fact]
+
+    @property
+    def assumptions(self) -> list[Fact]:
+        return [Fact(each, each.formula, Trust.GROUND) for each in in_order(self.assumed)]
+
+
+class Context:
+    def __init__(self) -> None:
+        self.mentioned: set[str] = set()
+        """The symbols that something has been said about."""
+        self._facts: list[Fact] = []
+        self._by_name: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_id: defaultdict[str, list[Fact]] = defaultdict(list)
+        self._open: dict[str, frozenset[Statement]] = {}
+        self._gaps: dict[str | None, Opaque] = {}
+        """The latest unread assertion that could be about each symbol. The key None stands for every symbol."""
+
+    def enter(self, statement: Statement, *, hypothetical: bool = False) -> Scope:
+        reached = frozenset[Statement]().union(*(self._open.get(name, ()) for name in statement.uses))
+        assumed = frozenset(each for each in reached if each.id not in statement.discharges)
+        self._open[statement.id] = frozenset({statement}) if hypothetical else assumed
+        cited = [_seen_from(assumed, fact) for name in statement.uses for fact in self._by_id.get(name, ())]
+        return Scope(statement, assumed, cited)
+
+    def add(self, fact: Fact, *, only_if_cited: bool = False) -> None:
+        self._by_id[fact.source.id].append(fact)
+        if not only_if_cited:
+            for name in _names(fact):
+                self._by_name[name].append(len(self._facts))
+            self._facts.append(fact)
+
+    def add_gap(self, opaque: Opaque) -> None:
+        for name in (None,) if opaque.about is None else opaque.about:
+            self._gaps[name] = opaque
+
+    def gap(self, claim: Term, facts: Iterable[Fact]) -> Opaque | None:
+        """An unread assertion that could be the premise which `claim` lacks."""
+        names = claim.names.union(*(fact.formula.names for fact in facts))
+        found = [self._gaps[name] for name in (None, *sorted(names)) if name in self._gaps]
+        return max(found, key=lambda opaque: opaque.step, default=None)
+
+    def bearing_on(self, names: frozenset[str], scope: Scope) -> list[Fact]:
+        """The facts that a path of shared symbols joins to `names` or to an open assumption, oldest first."""
+        assumptions = scope.assumptions
+        found = sorted(self._reached(names.union(*(fact.formula.names for fact in assumptions))))
+        facts = (self._facts[index] for index in found)
+        # What was proved in another case follows from the rest, and what failed there is that case's affair.
+        usable = (f for f in facts if f.under <= scope.assumed or f.trust not in (Trust.PROVED, Trust.TAINTED))
+        return [*(_seen_from(scope.assumed, fact) for fact in usable), *assumptions]
+
+    def _reached(self, names: frozenset[str]) -> Iterator[int]:
+        pending, seen_names, seen_facts = list(names), set(names), set[int]()
+        while pending:
+            for index in self._by_name.get(pending.pop(), ()):
+                if index not in seen_facts:
+                    seen_facts.add(index)
+                    yield index
+                    if new := _names(self._facts[index]) - seen_names:
+                        seen_names |= new
+                        pending += new
+
+
+def _names(fact: Fact) -> frozenset[str]:
+    return fact.formula.names.union(*(each.formula.names for each in fact.under)) if fact.under else fact.formula.names
+
+
+def _seen_from(assumed: frozenset[Statement], fact: Fact) -> Fact:
+    """Outside the scope of its assumptions, a fact is an implication."""
+    if fact.under <= assumed:
+        return fact
+    condition = conjoin(each.formula for each in in_order(fact.under - assumed))
+    return replace(fact, formula=imply(condition, fact.formula), under=fact.under & assumed)
+
+
+def nearest_first(names: frozenset[str], facts: Iterable[Fact]) -> list[Fact]:
+    """Those of `facts` that are joined to `names`, by their distance and then from the newest back."""
+    remaining, ordered = list(facts)[::-1], []
+    while near := [fact for fact in remaining if not names.isdisjoint(fact.formula.names)]:
+        remaining = [fact for fact in remaining if names.isdisjoint(fact.formula.names)]
+        names = names.union(*(fact.formula.names for fact in near))
+        ordered += near
+    return ordered
+
+
+def joined_to(names: frozenset[str], facts: Iterable[Fact]) -> list[Fact]:
+    """Those of `facts` that are joined to `names`, in their own order."""
+    facts = list(facts)
+    near = set(map(id, nearest_first(names, facts)))
+    return [fact for fact in facts if id(fact) in near]

@@ -1,0 +1,122 @@
+"""Checking a piece of evidence from its own text, with nothing else at hand."""
+
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+
+from symdiag.diagnosis import Evidence, EvidenceKind, Label
+from symdiag.engines.outcome import Outcome
+from symdiag.errors import ProgramError
+from symdiag.logic.operators import BOOL
+from symdiag.logic.program import Signature
+from symdiag.logic.reader import read_program
+from symdiag.logic.resolve import read_term
+from symdiag.logic.sorts import Sorts
+from symdiag.logic.terms import Num, Term, app, conjoin
+from symdiag.verify.dimensions import Clash, Dimensions
+from symdiag.verify.modal import Possibilities, UnsettledError, is_modal
+from symdiag.verify.prover import Prover
+
+ROUNDED = "~"
+BY_EXAMPLE = frozenset({EvidenceKind.COUNTEREXAMPLE, EvidenceKind.MISSING_PREMISE})
+_MAX_ROUNDED_EXPONENT = 40_000
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    """Evidence, parsed."""
+
+    signature: Signature
+    claim: Term
+    premises: list[Term]
+    values: list[Term]
+    """Each as an equation."""
+    missing: Term | None
+
+
+def parse(evidence: Evidence, label: Label) -> Exhibit:
+    """Raises `ProgramError` if any part of it is not in the language."""
+    signature = read_program(evidence.declarations).signature
+
+    def formula(text: str) -> Term:
+        term = read_term(text, signature)
+        Sorts(signature).expect(term, BOOL, "evidence")
+        return term
+
+    stated = {} if label is Label.TYPE_MISMATCH else evidence.values
+    return Exhibit(
+        signature,
+        formula(evidence.claim.formula),
+        [formula(source.formula) for source in evidence.premises],
+        [_equation(term, value, signature) for term, value in stated.items()],
+        None if evidence.missing is None else formula(evidence.missing),
+    )
+
+
+def _equation(term: str, value: str, signature: Signature) -> Term:
+    if value.startswith(ROUNDED):
+        try:
+            digits = Decimal(value.removeprefix(ROUNDED))
+            exponent = int(digits.as_tuple().exponent)
+        except (InvalidOperation, ValueError):
+            exponent = _MAX_ROUNDED_EXPONENT
+        if abs(exponent) >= _MAX_ROUNDED_EXPONENT:
+            raise ProgramError(f"{value[:40]!r} is not a rounded number")
+        equation = app("approx", read_term(term, signature), Num(Fraction(digits)), Num(Fraction(10) ** exponent))
+    else:
+        equation = app("=", read_term(term, signature), read_term(value, signature))
+    Sorts(signature).of(equation)
+    return equation
+
+
+def dimension_clash(exhibit: Exhibit) -> Clash | None:
+    dimensions = Dimensions()
+    for premise in exhibit.premises:
+        dimensions.learn(premise)
+    clash = dimensions.clash(exhibit.claim)
+    return clash if clash and clash.certain else None
+
+
+def fault_in(evidence: Evidence, label: Label, engine: str) -> str | None:
+    """Why `evidence` does not show that its claim fails, or None if it does."""
+    try:
+        exhibit = parse(evidence, label)
+    except ProgramError as error:
+        return f"the evidence cannot be read: {error.cause}"
+    if label is Label.TYPE_MISMATCH:
+        clash = dimension_clash(exhibit)
+        agrees = clash and sorted(clash.dimensions) == sorted(evidence.values.values())
+        return None if agrees else "the claim does not mix those dimensions"
+    prover = Prover(exhibit.signature, engine)
+    if any(map(is_modal, [*exhibit.premises, *exhibit.values, *filter(None, [exhibit.missing])])):
+        return "a premise or a value speaks of what is possible"
+    try:
+        claim = Possibilities(prover, exhibit.premises).resolve(exhibit.claim)
+    except UnsettledError as error:
+        return f"it could not be decided again: {error}"
+    check = _fault_in_example if evidence.kind in BY_EXAMPLE else _fault_in_refutation
+    return check(prover, exhibit, claim)
+
+
+def _fault_in_example(prover: Prover, exhibit: Exhibit, claim: Term) -> str | None:
+    # As a single goal, every premise is examined, whether or not it bears on the claim.
+    situation = conjoin([*map(prover.premise, [*exhibit.premises, *exhibit.values]), prover.fails(claim)])
+    if not (outcome := prover.together((), situation)).sat:
+        return _doubt(outcome, "the values do not make the premises true and the claim false")
+    if exhibit.missing is not None:
+        if not (outcome := prover.can_fail([*exhibit.premises, exhibit.missing], claim)).unsat:
+            return _doubt(outcome, "the missing premise would not close the gap")
+    return None
+
+
+def _fault_in_refutation(prover: Prover, exhibit: Exhibit, claim: Term) -> str | None:
+    if not (outcome := prover.can_hold(exhibit.premises, claim)).unsat:
+        return _doubt(outcome, "the claim is not refuted")
+    for equation in exhibit.values:
+        if not (outcome := prover.can_fail(exhibit.premises, equation)).unsat:
+            return _doubt(outcome, "a stated value is wrong")
+    return "the premises contradict each other without the claim" if prover.together(exhibit.premises).unsat else None
+
+
+def _doubt(outcome: Outcome, fault: str) -> str:
+    return f"it could not be decided again: {outcome.reason}" if outcome.unknown else fault

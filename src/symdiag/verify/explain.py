@@ -1,0 +1,294 @@
+"""From a flaw to a finding: its label, its smallest evidence, and a message in the chain's own words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Context, Decimal
+
+from symdiag.diagnosis import Evidence, EvidenceKind, Finding, Label, Source
+from symdiag.engines import intervals
+from symdiag.engines.outcome import EXACT, Outcome
+from symdiag.engines.simplify import constant
+from symdiag.logic.operators import NUMERIC
+from symdiag.logic.printer import format_signature, format_term
+from symdiag.logic.program import Role, Statement
+from symdiag.logic.sorts import Sorts
+from symdiag.logic.terms import App, Atom, Bind, Call, Num, Sym, Term, app, conjoin, disjoin, uses_operator, walk
+from symdiag.verify import examples
+from symdiag.verify.context import Fact, Trust, formulas, joined_to, nearest_first
+from symdiag.verify.dimensions import Dimensions
+from symdiag.verify.evidence import ROUNDED, fault_in
+from symdiag.verify.modal import Possibilities, UnsettledError
+from symdiag.verify.prover import Prover, minimal
+from symdiag.verify.rulings import Flaw, Ruling
+from symdiag.verify.wording import Speaker, attributed, places, quoted, sides
+
+MAX_SOURCES_TOLD = 6
+_ROUNDED_DIGITS = 7
+_BRANCHING = frozenset({"or", "abs", "^", "sqrt", "*"})
+"""What can give an equation more than one solution."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Account:
+    label: Label
+    kind: EvidenceKind
+    message: str
+    claim: Term
+    premises: Sequence[Fact] = ()
+    values: dict[Term, Term | str] = field(default_factory=dict)
+    engine: str = EXACT
+    notes: Sequence[str] = ()
+    missing: Term | None = None
+
+
+def explain(prover: Prover, statement: Statement, claim: Term, ruling: Ruling) -> Finding | None:
+    """None if no evidence passes the check that `symdiag recheck` makes: such a step is not accused."""
+    explainer = _Explainer(prover, statement)
+    account = explainer.account(claim, ruling)
+    if account is None:
+        return None
+    label = account.label
+    if statement.role is Role.ANSWER and claim.names and label is not Label.TYPE_MISMATCH:
+        label = Label.ANSWER_MISMATCH
+    evidence = explainer.evidence(account)
+    for offered in (evidence, replace(evidence, values={}, missing=None))[: 1 + bool(evidence.values)]:
+        if fault_in(offered, label, prover.engine) is None:
+            notes = tuple(account.notes)
+            return Finding(step=statement.step, label=label, message=account.message, evidence=offered, notes=notes)
+    return None
+
+
+class _Explainer:
+    def __init__(self, prover: Prover, statement: Statement) -> None:
+        self._prover = prover
+        self._statement = statement
+        self._speaker = Speaker(prover.signature)
+
+    def account(self, claim: Term, ruling: Ruling) -> _Account | None:
+        facts = list(ruling.facts)
+        match ruling.flaw:
+            case Flaw.FALSE if isinstance(claim, Bind) and claim.op == "forall":
+                return self._false_in_general(claim) or self._refuted(claim, [])
+            case Flaw.FALSE | Flaw.CONTRADICTED:
+                return self._refuted(claim, facts)
+            case Flaw.UNSUPPORTED:
+                return self._unsupported(claim, joined_to(claim.names, facts) if claim.names else facts)
+            case Flaw.WRONG_REASON:
+                return self._wrong_reason(claim, facts)
+            case Flaw.MISSTATED_POSSIBILITY:
+                return self._misstated(claim, facts)
+        return self._mixed_dimensions(claim, facts)
+
+    def evidence(self, account: _Account) -> Evidence:
+        def text(value: Term | str) -> str:
+            if isinstance(value, str):
+                return value if account.label is Label.TYPE_MISMATCH else ROUNDED + value
+            return format_term(value)
+
+        names = conjoin(formulas(account.premises)).names | account.claim.names
+        return Evidence(
+            kind=account.kind,
+            claim=Source(step=self._statement.step, formula=format_term(account.claim), quote=self._statement.quote),
+            premises=tuple(
+                Source(step=fact.source.step, formula=format_term(fact.formula), quote=fact.source.quote)
+                for fact in account.premises
+            ),
+            declarations="\n".join(format_signature(self._prover.signature.only(names))),
+            values={format_term(term): text(value) for term, value in account.values.items()},
+            missing=None if account.missing is None else format_term(account.missing),
+            engine=account.engine,
+        )
+
+    def _core(self, claim: Term, facts: list[Fact]) -> list[Fact]:
+        """The chain's own latest words explain a clash best, so the most distant facts are the first to go."""
+        near = nearest_first(claim.names, facts)
+        ordered = [*(fact for fact in facts if fact not in near), *reversed(near)]
+        core = minimal(ordered, lambda part: self._prover.can_hold(formulas(part), claim).unsat)
+        return [fact for fact in facts if fact in core]
+
+    def _refuted(self, claim: Term, facts: list[Fact]) -> _Account:
+        prover, speaker = self._prover, self._speaker
+        core = self._core(claim, facts) if facts else []
+        premises = formulas(core)
+        engine = prover.can_hold(premises, claim).engine
+        kind = EvidenceKind.UNSAT_CORE if core else EvidenceKind.EVALUATION
+        notes = _told(core)
+        if not prover.is_total(claim) and prover.can_be_false(premises, claim).unsat:
+            message = f"{speaker.term(self._undefined_part(claim, premises))} has no value"
+            return _Account(Label.UNDEFINED_VALUE, kind, message, claim, core, {}, engine, notes)
+        values = self._in_written_units(claim, premises) or self._forced(sides(claim), premises)
+        message = speaker.refutation(claim, values)
+        if core:
+            message = message or f"{quoted(self._statement)} contradicts {places(fact.source for fact in core)}"
+        message = message or f"{speaker.term(claim)} is false"
+        return _Account(self._clash_label(claim, core), kind, message, claim, core, values, engine, notes)
+
+    def _undefined_part(self, claim: Term, premises: list[Term]) -> Term:
+        parts = [node for node in walk(claim) if isinstance(node, App) and node.op not in ("list", "range")]
+        for part in sorted((part for part in parts if part.names <= claim.names), key=lambda part: part.size):
+            if self._prover.can_hold(premises, app("=", part, part)).unsat:
+                return part
+        return claim
+
+    def _clash_label(self, claim: Term, core: list[Fact]) -> Label:
+        if not core:
+            symbolic = claim.names or uses_operator(claim, frozenset({"forall", "derivative", "integral", "limit"}))
+            return Label.ALGEBRA_ERROR if symbolic else Label.ARITHMETIC_ERROR
+        limits = [fact for fact in core if fact.source.role is Role.CONSTRAINT]
+        if len(limits) == len(core) or any(not _is_equation(fact.formula) for fact in limits):
+            return Label.CONSTRAINT_VIOLATION
+        if any(map(_needs_solving, formulas(core))) and self._is_about_numbers(claim):
+            return Label.ALGEBRA_ERROR
+        return Label.CONTRADICTION
+
+    def _is_about_numbers(self, claim: Term) -> bool:
+        terms = sides(claim)
+        return bool(terms) and Sorts(self._prover.signature).of(terms[0]) in NUMERIC
+
+    def _in_written_units(self, claim: Term, premises: list[Term]) -> dict[Term, Term | str]:
+        """The value of one side of an equation, in the unit of the other: "5 km is 5000 m"."""
+        match claim:
+            case App("=" | "approx", (other, App("qty", (_, unit)), *_) | (App("qty", (_, unit)), other, *_)):
+                for size in self._forced([app("magnitude", other, unit)], premises).values():
+                    return {} if isinstance(size, str) else {other: app("qty", size, unit)}
+        return {}
+
+    def _forced(self, terms: list[Term], premises: list[Term]) -> dict[Term, Term | str]:
+        """The values that the premises leave those terms no choice about."""
+        prover = self._prover
+        situation = prover.together(premises)
+        values = self._values_at(terms, situation) if situation.sat else {}
+        exact = {term: prover.solver.value(prover.lowered(term), situation.model) for term in values if term.names}
+        return {
+            term: value
+            for term, value in values.items()
+            if term not in exact or prover.can_fail(premises, app("=", term, exact[term])).unsat
+        }
+
+    def _values_at(self, terms: list[Term], situation: Outcome) -> dict[Term, Term | str]:
+        values: dict[Term, Term | str] = {}
+        for term in terms:
+            value = self._prover.solver.value(self._prover.lowered(term), situation.model)
+            if constant(value) is not None:
+                values[term] = value
+            elif not value.names and (bounds := intervals.enclose(value)):
+                ends = (Context(_ROUNDED_DIGITS).divide(Decimal(end.numerator), end.denominator) for end in bounds)
+                if len(digits := set(ends)) == 1:
+                    values[term] = str(digits.pop())
+        return values
+
+    def _example(self, label: Label, message: str, claim: Term, facts: list[Fact]) -> _Account | None:
+        prover, premises = self._prover, formulas(facts)
+        claim = examples.opened(claim, prover)
+        outcome = examples.counterexample(prover, premises, claim)
+        if not outcome.sat:
+            return None
+        values: dict[Term, Term | str] = {**examples.values_in(outcome, premises, claim)}
+        values |= {key: value for key, value in outcome.rounded.items() if isinstance(key, Sym) and key in walk(claim)}
+        situation = self._speaker.situation(values)
+        compound = [side for side in sides(claim) if not isinstance(side, Sym | Call)]
+        if result := self._values_at(compound, outcome):
+            situation += f", where {self._speaker.situation(result)}"
+        notes = [f"counterexample: {situation}"] if values else []
+        return _Account(label, EvidenceKind.COUNTEREXAMPLE, message, claim, facts, values, outcome.engine, notes)
+
+    def _false_in_general(self, claim: Bind) -> _Account | None:
+        body: Term = claim
+        while isinstance(body, Bind) and body.op == "forall":
+            body = body.body
+        return self._example(Label.ALGEBRA_ERROR, f"{self._speaker.term(body)} does not always hold", claim, [])
+
+    def _unsupported(self, claim: Term, facts: list[Fact]) -> _Account | None:
+        statement, prover = self._statement, self._prover
+        basis = places(fact.source for fact in facts) or "anything stated"
+        account = self._example(
+            Label.MISSING_PREMISE, f"{quoted(statement)} does not follow from {basis}", claim, facts
+        )
+        if account is None:
+            return None
+        premises = formulas(facts)
+        exact = {key: value for key, value in account.values.items() if not isinstance(value, str)}
+        if missing := examples.missing_premise(prover, premises, account.claim, exact):
+            notes = [*account.notes, f"it would follow if it were known that {self._speaker.term(missing)}"]
+            account = replace(account, missing=missing, notes=notes)
+        if statement.discharges or self._loses_a_solution(claim, premises):
+            return replace(account, label=Label.MISSING_CASE)
+        if not missing and self._is_about_numbers(claim) and any(map(_needs_solving, premises)):
+            return replace(account, label=Label.ALGEBRA_ERROR)
+        return replace(account, kind=EvidenceKind.MISSING_PREMISE) if missing else account
+
+    def _loses_a_solution(self, claim: Term, premises: list[Term]) -> bool:
+        """Whether it lists values of an unknown that has a few more."""
+        options = claim.args if isinstance(claim, App) and claim.op == "or" else (claim,)
+        if len(claim.names) != 1 or not all(map(_is_equation, options)) or not self._is_about_numbers(options[0]):
+            return False
+        unknown = Sym(next(iter(claim.names)))
+        if unknown not in walk(claim) or not uses_operator(conjoin(premises), _BRANCHING):
+            return False
+        for _ in range(4):
+            other = self._prover.can_be_false(premises, claim)
+            if unknown not in other.model:
+                return other.unsat or unknown in other.rounded
+            claim = disjoin([claim, app("=", unknown, other.model[unknown])])
+        return False
+
+    def _wrong_reason(self, claim: Term, cited: list[Fact]) -> _Account | None:
+        message = f"{quoted(self._statement)} is true, but does not follow from the reason given"
+        account = self._example(Label.INVALID_INFERENCE, message, claim, cited)
+        return account and replace(account, notes=[*_told(cited), *account.notes])
+
+    def _misstated(self, claim: Term, facts: list[Fact]) -> _Account | None:
+        if (
+            isinstance(claim, App)
+            and claim.op == "possible"
+            and not uses_operator(claim.args[0], frozenset({claim.op}))
+        ):
+            core = self._core(claim.args[0], facts)
+            message = f"{quoted(self._statement)} is ruled out by {places(fact.source for fact in core) or 'itself'}"
+            engine = self._prover.can_hold(formulas(core), claim.args[0]).engine
+            return _Account(Label.CONTRADICTION, EvidenceKind.UNSAT_CORE, message, claim, core, {}, engine, _told(core))
+        possibilities = Possibilities(self._prover, formulas(facts))
+        try:
+            possibilities.resolve(claim)
+        except UnsettledError:
+            return None
+        notes = [
+            f"{self._speaker.term(term.args[0])} is {'' if truth else 'not '}{term.op}"
+            for term, truth in list(possibilities.found.items())[:MAX_SOURCES_TOLD]
+            if isinstance(term, App)
+        ]
+        message = f"{quoted(self._statement)} misstates what the problem allows"
+        return _Account(Label.CONTRADICTION, EvidenceKind.UNSAT_CORE, message, claim, facts, notes=notes)
+
+    def _mixed_dimensions(self, claim: Term, facts: list[Fact]) -> _Account | None:
+        def dimensions(part: list[Fact]) -> Dimensions:
+            learned = Dimensions()
+            for fact in part:
+                learned.learn(fact.formula)
+            return learned
+
+        clash = dimensions(facts).clash(claim)
+        if clash is None:
+            return None
+        core = minimal(facts, lambda part: dimensions(part).clash(claim) == clash)
+        left, right = map(self._speaker.term, (clash.left, clash.right))
+        message = f"{left} measures {clash.dimensions[0]}, but {right} measures {clash.dimensions[1]}"
+        values: dict[Term, Term | str] = dict(zip((clash.left, clash.right), clash.dimensions, strict=True))
+        return _Account(Label.TYPE_MISMATCH, EvidenceKind.EVALUATION, message, claim, core, values, EXACT, _told(core))
+
+
+def _told(facts: Sequence[Fact]) -> list[str]:
+    unproved = {fact.source for fact in facts if fact.trust is Trust.UNPROVED}
+    sources = list(dict.fromkeys(fact.source for fact in facts))
+    notes = [attributed(each) + ", which is unproved" * (each in unproved) for each in sources[:MAX_SOURCES_TOLD]]
+    return notes + [f"and {len(sources) - MAX_SOURCES_TOLD} more"] * (len(sources) > MAX_SOURCES_TOLD)
+
+
+def _is_equation(formula: Term) -> bool:
+    return isinstance(formula, App) and formula.op == "="
+
+
+def _needs_solving(formula: Term) -> bool:
+    """An equation or inequality that does not simply give one symbol its value or its bound."""
+    terms = sides(formula)
+    return bool(terms) and not any(isinstance(term, Sym | Call | Atom) for term in terms)

@@ -1,0 +1,80 @@
+"""Questions about formulas as they are written, with units and partial operators, put to the solver."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from symdiag.engines.complexes import with_imaginary_roots
+from symdiag.engines.outcome import Outcome
+from symdiag.engines.solver import Solver
+from symdiag.logic import definedness
+from symdiag.logic.program import Signature
+from symdiag.logic.terms import Term, negate
+from symdiag.logic.units import to_base_units
+
+_Item = TypeVar("_Item")
+
+
+class Prover:
+    """Each method returns the outcome of one satisfiability query, which its name spells out."""
+
+    def __init__(self, signature: Signature, engine: str) -> None:
+        self.engine = engine
+        self.solver = Solver(signature, engine)
+        self.signature = self.solver.signature
+        self._premises: dict[Term, Term] = {}
+        self._truths: dict[Term, Term] = {}
+
+    def lowered(self, term: Term) -> Term:
+        return with_imaginary_roots(to_base_units(term), self.signature)
+
+    def premise(self, formula: Term) -> Term:
+        if formula not in self._premises:
+            self._premises[formula] = definedness.as_premise(self.lowered(formula), self.signature)
+        return self._premises[formula]
+
+    def holds(self, formula: Term) -> Term:
+        """The total formula that says `formula` is defined and true."""
+        if formula not in self._truths:
+            self._truths[formula] = definedness.holds(self.lowered(formula), self.signature)
+        return self._truths[formula]
+
+    def fails(self, formula: Term) -> Term:
+        """The total formula that says `formula` is defined and false."""
+        return self.holds(negate(formula))
+
+    def is_total(self, formula: Term) -> bool:
+        return self.fails(formula) == negate(self.holds(formula))
+
+    def together(self, premises: Iterable[Term], goal: Term | None = None) -> Outcome:
+        """`goal` is a total formula. With one, the premises that have no bearing on it are not examined."""
+        return self.solver.check([self.premise(premise) for premise in premises], goal)
+
+    def can_hold(self, premises: Iterable[Term], claim: Term) -> Outcome:
+        return self.together(premises, self.holds(claim))
+
+    def can_be_false(self, premises: Iterable[Term], claim: Term) -> Outcome:
+        return self.together(premises, self.fails(claim))
+
+    def can_fail(self, premises: Iterable[Term], claim: Term) -> Outcome:
+        """Can `claim` be false or undefined? If not, the premises entail it."""
+        return self.together(premises, negate(self.holds(claim)))
+
+
+def minimal(items: Sequence[_Item], suffices: Callable[[list[_Item]], bool]) -> list[_Item]:
+    """A part of `items` that still suffices and has nothing to spare. The earliest items are the first to go.
+
+    Dropping blocks before single items makes the cost follow the size of the answer, not of the input.
+    """
+    kept = list(items)
+    block = max(len(kept) // 2, 1)
+    while True:
+        start = 0
+        while start < len(kept):
+            rest = kept[:start] + kept[start + block :]
+            if suffices(rest):
+                kept = rest
+            else:
+                start += block
+        if block == 1:
+            return kept
+        block //= 2

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from symdiag.logic.terms import Atom, fresh_name
-from symdiag.translate.rules.english import vocabulary as v
-from symdiag.translate.rules.english.morphology import is_content, singulars
-from symdiag.translate.rules.english.tokens import QUOTE, Token, Tokens, Words, trimmed, words_of
+from symdiag.translate.rules.english.text import vocabulary as v
+from symdiag.translate.rules.english.text.morphology import is_content, singulars
+from symdiag.translate.rules.english.text.tokens import QUOTE, Token, Tokens, Words, trimmed, words_of
 
 MAX_MEMBERS = 12
 """The ordinals that are read stop here, and a search over orders grows fast."""
@@ -56,14 +56,17 @@ class Cast:
         telling = [word for word in name if word != "one" and not self.is_noun(word)]
         if not any(is_content(word) or word.isdigit() for word in telling):
             return None
-        bearers = set(self.atoms).intersection(*map(self._bearing, telling))
+        narrowing = [word for word in name if word in telling or self._bearing(word)]
+        bearers = set(self.atoms).intersection(*map(self._bearing, narrowing))
         return bearers.pop() if len(bearers) == 1 else None
 
     def _bearing(self, word: str) -> set[Atom]:
         return {member for form in _forms(word) for member in self._bearers.get(form, ())}
 
     def is_mentioned(self, words: Words) -> bool:
-        return any((word,) in self.members or (is_content(word) and self.find((word,))) for word in words if word != "a")
+        return any(
+            (word,) in self.members or (is_content(word) and self.find((word,))) for word in words if word != "a"
+        )
 
 
 def listed(tokens: Tokens) -> list[Tokens]:

@@ -4,11 +4,11 @@ Each rule takes a whole run of words or refuses it. A subclass says what the nam
 """
 
 from collections.abc import Callable, Iterator
+from enum import Enum, auto
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 from symdiag.logic.terms import Call, Term, app, negate, walk
-from symdiag.translate.rules.english import vocabulary as v
 from symdiag.translate.rules.english.meaning import (
     MAYBE,
     NONSENSE,
@@ -19,8 +19,9 @@ from symdiag.translate.rules.english.meaning import (
     individual,
     opposite,
 )
-from symdiag.translate.rules.english.morphology import ends_in_s, is_past
-from symdiag.translate.rules.english.tokens import Words, phrase_at, trimmed
+from symdiag.translate.rules.english.text import vocabulary as v
+from symdiag.translate.rules.english.text.morphology import ends_in_s, is_past
+from symdiag.translate.rules.english.text.tokens import Words, phrase_at, trimmed
 
 MAX_WORDS = 160
 """The longest sentence that is tried. A list of a dozen places fits."""
@@ -32,10 +33,19 @@ _MAX_NESTING = 40
 
 _T = TypeVar("_T")
 _Rule = TypeVar("_Rule", bound=Callable[..., Any])
+_MAX_SCENES = 3
+_SCENE_STARTS = v.words("from after before at in by once initially originally")
 _COMMA = frozenset({","})
-_CONDITIONAL = v.words("if iff unless when")
 _SEPARATORS = {"and": v.words(", and but"), "or": v.words(", or"), "nor": v.words(", nor")}
 _JOINING = v.words(", and but or nor")
+
+
+class Break(Enum):
+    """What may end a scene."""
+
+    SENTENCE = auto()
+    STEP = auto()
+    UNREAD = auto()
 
 
 class TooHardError(Exception):
@@ -69,17 +79,32 @@ class Grammar:
         """Start on a sentence of `length` words."""
         self.memo.clear()
         self.nesting = 0
-        self.allowance = self.work + FUEL_PER_WORD * (length + 1)
+        self.allowance = max(self.allowance, self.work + FUEL_PER_WORD * (length + 1))
         if length > MAX_WORDS:
             raise TooHardError
 
     def read(self, words: Words) -> Term | None:
-        """The formula of a sentence that stands alone."""
+        """The formula of a sentence of the problem."""
         try:
             self.begin(len(words))
-            return self.sentence(words)
+            scenes, start, end = self.staged(words)
+            return self.in_scenes(scenes, words[start:end]) or (self.in_scenes([], words) if scenes else None)
         except TooHardError:
             return None
+
+    def staged(self, words: Words) -> tuple[list[object], int, int]:
+        """The scenes that `words` start and end with, and where the rest lies."""
+        scenes: list[object] = []
+        start, end = 0, len(words)
+        while start < end and len(scenes) < _MAX_SCENES and (found := self.scene(words[start:])):
+            scenes.append(found[1])
+            start += found[0]
+            while start < end and words[start] in v.PUNCTUATION:
+                start += 1
+        for at in range(max(start + 1, end - _MAX_SUBJECT), end):
+            if words[at] in _SCENE_STARTS and (found := self.scene(words[at:])) and at + found[0] == end:
+                return [*scenes, found[1]], start, at - (words[at - 1] == ",")
+        return scenes, start, end
 
     # What a subject matter supplies
 
@@ -125,12 +150,25 @@ class Grammar:
         """Whom `pronoun` could mean after `formula`, likeliest first."""
         return list(dict.fromkeys(node for node in walk(formula) if self.is_individual(node)))
 
+    def mentioned(self, words: Words) -> list[str]:
+        """The program's names for whatever `words` mention."""
+        raise NotImplementedError
+
     def scene(self, words: Words) -> tuple[int, object] | None:
         """How many of the first words set the scene for the rest (`from left to right`), and what they say."""
         return None
 
-    def enter(self, scene: object) -> None:
-        """Read what follows in `scene`. None marks the start of a new sentence."""
+    def enter(self, scene: object) -> Term | None:
+        """Read what follows in `scene`, which may be a `Break`. Returns what the scene itself asserts."""
+        return None
+
+    def in_scenes(self, scenes: list[object], words: Words) -> Term | None:
+        """The formula of a sentence of the problem, read without moving the chain's own scene on."""
+        return self.sentence(words)
+
+    def situated(self, formula: Term, words: Words, *, outcome: bool) -> Term:
+        """`formula` in the present scene. An `outcome` follows `so`, or ends its step."""
+        return formula
 
     # Sentences
 
@@ -144,11 +182,26 @@ class Grammar:
         if length := phrase_at(words, v.UNTRUE):
             inner = self.sentence(words[length:])
             return inner and negate(inner)
-        if not _CONDITIONAL.isdisjoint(words):
-            return self._condition_first(words) if words[0] in {*_CONDITIONAL, "only"} else self._condition_last(words)
+        if not v.CONDITIONALS.isdisjoint(words):
+            return (
+                self._condition_first(words) if words[0] in {*v.CONDITIONALS, "only"} else self._condition_last(words)
+            )
         if joined := self.coordination(words, self.clause):
             return connect(*joined)
         return self.clause(words)
+
+    def clauses(self, words: Words) -> list[tuple[int, int]]:
+        """Where each clause of `A, B and C` lies, so that each can be judged alone."""
+        is_plain = v.CONDITIONALS.isdisjoint(words) and not phrase_at(words, v.UNTRUE) and words[0] != "both"
+        joined = self.coordination(words, lambda part: self.clause(part) and part) if is_plain else None
+        if not joined or joined[0] != "and":
+            return [(0, len(words))]
+        spans, start = [], 0
+        for part in joined[1]:
+            while words[start : start + len(part)] != part:
+                start += 1
+            spans.append((start, start := start + len(part)))
+        return spans
 
     def _condition_first(self, words: Words) -> Term | None:
         marker = words[:2] if words[0] == "only" else words[:1]
@@ -160,7 +213,7 @@ class Grammar:
         return None
 
     def _condition_last(self, words: Words) -> Term | None:
-        at = next(at for at, word in enumerate(words) if word in _CONDITIONAL)
+        at = next(at for at, word in enumerate(words) if word in v.CONDITIONALS)
         start = at - (words[at - 1] == "only")
         main = self.statement(trimmed(words[:start], _COMMA))
         condition = main and self.statement(words[at + 1 :])

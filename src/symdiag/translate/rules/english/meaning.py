@@ -7,7 +7,21 @@ from collections.abc import Callable
 from itertools import islice, product
 from typing import NamedTuple, TypeAlias
 
-from symdiag.logic.terms import App, Bind, Call, Sym, Term, app, conjoin, disjoin, negate, rebuild, substitute, walk
+from symdiag.logic.terms import (
+    TRUE,
+    App,
+    Bind,
+    Call,
+    Sym,
+    Term,
+    app,
+    conjoin,
+    disjoin,
+    negate,
+    rebuild,
+    substitute,
+    walk,
+)
 
 Property: TypeAlias = Callable[[Term], Term]
 
@@ -112,3 +126,35 @@ def undetermined(formula: Term) -> Term:
 
 def is_modal(formula: Term) -> bool:
     return any(isinstance(node, App) and node.op == "possible" for node in walk(formula))
+
+
+class Claimed(NamedTuple):
+    literal: Term
+    charitable: Term
+    is_tentative: bool
+    """It says what may be so. That may be meant in the light of only some of the premises."""
+
+
+def claimed(formula: Term) -> Claimed | None:
+    """A claim under its likeliest reading, and the claim that some reading is right."""
+    ways = [inclusive(way) for way in readings(formula)]
+    literal = _without_maybe(ways[0], exhaustive=True)
+    charitable = disjoin(_without_maybe(way, exhaustive=False) for way in ways)
+    if any(name[0] == "?" for name in literal.names | charitable.names):
+        return None
+    return Claimed(literal, charitable, MAYBE in formula.names and is_modal(literal))
+
+
+def _without_maybe(formula: Term, *, exhaustive: bool) -> Term:
+    """`can be A or B` lists all the candidates, or charitably some of them."""
+    match formula:
+        case App("and", parts):
+            return conjoin(_without_maybe(part, exhaustive=exhaustive) for part in parts)
+        case Call(name, (inner,)) if name == MAYBE:
+            is_list = isinstance(inner, App) and inner.op == "or" and all(map(_is_equation, inner.args))
+            return TRUE if inner == STILL_OPEN else inner if is_list and exhaustive else app("possible", inner)
+    return TRUE if formula == STILL_OPEN else formula
+
+
+def _is_equation(formula: Term) -> bool:
+    return isinstance(formula, App) and formula.op == "="

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from symdiag.translate.rules.english import vocabulary as v
-from symdiag.translate.rules.english.morphology import bare_stems, is_content, verb_among
-from symdiag.translate.rules.english.tokens import Words
+from symdiag.translate.rules.english.text import vocabulary as v
+from symdiag.translate.rules.english.text.morphology import bare_stems, is_content, verb_among
+from symdiag.translate.rules.english.text.tokens import Words
 
 SEQUENCE = "sequence"
 """The one scale on which `first` and `last` need no explaining."""
@@ -58,6 +58,13 @@ _ENDS = v.words("top bottom front back") | {word for word in POLES if word.endsw
 CUES = _PREPOSITIONS | _WITH_OF | _ENDS | v.words("than beat beats between")
 """A problem about an ordering has one of these."""
 _MORE = {"more": True, "most": True, "less": False, "least": False, "fewer": False, "fewest": False}
+
+
+def counting(scale: str | None) -> str:
+    """How a message says where position 1 lies."""
+    if scale is None or scale == SEQUENCE:
+        return ""
+    return f" from the {_SCALES[scale][0].split()[0] if scale in _SCALES else scale} end"
 
 
 def _graded(word: str, ending: str) -> Pole | None:

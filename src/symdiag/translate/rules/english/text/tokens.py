@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from symdiag.translate.rules.english import vocabulary as v
+from symdiag.translate.rules.english.text import vocabulary as v
 
 Words: TypeAlias = tuple[str, ...]
 
@@ -65,12 +65,20 @@ def phrase_at(words: Words, phrases: frozenset[Words], start: int = 0) -> int:
 
 
 def trimmed(words: Words, junk: frozenset[str]) -> Words:
+    return words[_inside(words, junk)]
+
+
+def stripped(tokens: Tokens, junk: frozenset[str]) -> Tokens:
+    return tokens[_inside(words_of(tokens), junk)]
+
+
+def _inside(words: Words, junk: frozenset[str]) -> slice:
     start, end = 0, len(words)
     while start < end and words[start] in junk:
         start += 1
     while start < end and words[end - 1] in junk:
         end -= 1
-    return words[start:end]
+    return slice(start, end)
 
 
 def sentences(text: str) -> Iterator[Sentence]:

@@ -18,9 +18,8 @@ from symdiag.logic.terms import (
     substitute,
     walk,
 )
-from symdiag.translate.rules.english import vocabulary as v
 from symdiag.translate.rules.english.grammar import Grammar, rule
-from symdiag.translate.rules.english.lexicon import Entry, Kind, Lexicon
+from symdiag.translate.rules.english.kinds.lexicon import Entry, Kind, Lexicon
 from symdiag.translate.rules.english.meaning import (
     INDEFINITE,
     NONSENSE,
@@ -31,8 +30,9 @@ from symdiag.translate.rules.english.meaning import (
     individual,
     opposite,
 )
-from symdiag.translate.rules.english.morphology import ends_in_s, is_content, is_past, is_plural, verb_among
-from symdiag.translate.rules.english.tokens import Tokens, Words
+from symdiag.translate.rules.english.text import vocabulary as v
+from symdiag.translate.rules.english.text.morphology import ends_in_s, is_content, is_past, is_plural, verb_among
+from symdiag.translate.rules.english.text.tokens import Tokens, Words
 
 THING = Atom("thing")
 SELF = Sym("?self")
@@ -60,6 +60,9 @@ class Categories(Grammar):
 
     def distributes(self, subject: Words, predicate: Words, formula: Term) -> bool:
         return True
+
+    def mentioned(self, words: Words) -> list[str]:
+        return self.lexicon.mentioned(words)
 
     def is_ability(self, words: Words) -> bool:
         if words[0] not in v.BE and self.lexicon.learning:
@@ -132,7 +135,9 @@ class Categories(Grammar):
 
     def _defines(self, words: Words) -> bool:
         """`A square is a rectangle` is about every square, though `A dog is outside` is about one dog."""
-        return any(word == "is" and {*words[at + 1 : at + 3]} & {"a", "an"} for at, word in enumerate(words[:_MAX_PHRASE]))
+        return any(
+            word == "is" and {*words[at + 1 : at + 3]} & {"a", "an"} for at, word in enumerate(words[:_MAX_PHRASE])
+        )
 
     # Noun phrases
 
@@ -201,6 +206,7 @@ class Categories(Grammar):
             parts[at] = opposite(denied)
         if cut < len(words):
             parts.append(self.predicate(words[cut + 1 :], None))
+        self.lexicon.nouns.add(self.lexicon.singular(described[-1]))
         if len(parts) > 1:
             self._note_head(words[:cut])
         known = [part for part in parts if part]

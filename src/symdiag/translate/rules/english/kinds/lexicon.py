@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from symdiag.logic.operators import BINDERS, BUILT_IN_SORTS, OPERATORS
 from symdiag.logic.terms import fresh_name
-from symdiag.translate.rules.english import vocabulary as v
-from symdiag.translate.rules.english.morphology import Lemmas, infinitives, is_content, is_plural, singulars
-from symdiag.translate.rules.english.tokens import Tokens, Words
-
-RESERVED = frozenset({*OPERATORS, *BINDERS, *BUILT_IN_SORTS, *"xyzwuvst", "pm", "option", "deg", "thing"})
-"""Names that mean something else in a program."""
+from symdiag.translate.rules.english.puzzle import RESERVED
+from symdiag.translate.rules.english.text import vocabulary as v
+from symdiag.translate.rules.english.text.morphology import (
+    Lemmas,
+    infinitives,
+    is_content,
+    is_plural,
+    singulars,
+    third_person,
+)
+from symdiag.translate.rules.english.text.tokens import Tokens, Words
 
 
 class Kind(Enum):
@@ -38,6 +42,8 @@ class Lexicon:
         self.entries: dict[str, Entry] = {}
         self._symbols: dict[Entry, str] = {}
         self._taken = set(RESERVED)
+        self.nouns: set[str] = set()
+        self._users: dict[str, list[str]] = {}
         self.learning = True
 
     def symbol(self, entry: Entry, spelling: Words = ()) -> str | None:
@@ -56,6 +62,24 @@ class Lexicon:
         self.learning = False
         self.entries = {name: self.entries[name] for name in used if name in self.entries}
         self._symbols = {entry: name for name, entry in self.entries.items()}
+        for name, entry in self.entries.items():
+            for lemma in filter(is_content, entry.lemmas):
+                self._users.setdefault(lemma, []).append(name)
+
+    def wording(self, name: str) -> str:
+        """How a message says that a predicate holds, with `{0}` and `{1}` for what it holds of."""
+        entry = self.entries[name]
+        first, *rest = entry.lemmas
+        if entry.kind is Kind.VERB:
+            head = third_person(first)
+        else:
+            head = f"is {'an' if first[0] in 'aeiou' else 'a'} {first}" if first in self.nouns else f"is {first}"
+        return " ".join(["{0}" if entry.arity else "it", head, *rest, *["{1}"] * (entry.arity - 1)])
+
+    def mentioned(self, words: Words) -> list[str]:
+        """The names of the entries that share a word with `words`."""
+        forms = (form for word in words for form in (word, *singulars(word), *infinitives(word)))
+        return list(dict.fromkeys(name for form in forms for name in self._users.get(form, ())))
 
 
 def _names(problem: Sequence[Tokens]) -> tuple[frozenset[str], frozenset[str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from symdiag.translate.rules.english import vocabulary as v
+from symdiag.translate.rules.english.text import vocabulary as v
 
 _SHORTEST_STEM = 2
 _SIBILANT_ENDINGS = ("sses", "shes", "ches", "xes", "zzes", "uses", "oes")
@@ -52,6 +52,14 @@ def infinitives(word: str) -> list[str]:
         if word.endswith(ending) and word not in v.COMMON_VERBS and len(word) >= len(ending) + _SHORTEST_STEM:
             return bare_stems(word.removesuffix(ending))
     return singulars(word)
+
+
+def third_person(verb: str) -> str:
+    if verb == "have":
+        return "has"
+    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
+        return verb[:-1] + "ies"
+    return verb + ("es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s")
 
 
 def bare_stems(stem: str) -> list[str]:

@@ -1,12 +1,8 @@
 """Things in one order. Every noun phrase stands for a position, so `the oldest is Ann` is an equation."""
 
-from collections.abc import Sequence
-
-from symdiag.logic.terms import App, Atom, Call, Num, Term, app, conjoin, disjoin, num, walk
-from symdiag.translate.rules.english import scales
-from symdiag.translate.rules.english import vocabulary as v
+from symdiag.logic.terms import App, Call, Term, app, conjoin, disjoin, num
 from symdiag.translate.rules.english.cast import MAX_NAME, Cast
-from symdiag.translate.rules.english.grammar import Grammar, rule
+from symdiag.translate.rules.english.grammar import Break, Grammar, rule
 from symdiag.translate.rules.english.meaning import (
     NONSENSE,
     PRONOUN,
@@ -16,9 +12,11 @@ from symdiag.translate.rules.english.meaning import (
     choice,
     individual,
 )
-from symdiag.translate.rules.english.morphology import infinitives, is_content, verb_among
-from symdiag.translate.rules.english.scales import SEQUENCE, Pole
-from symdiag.translate.rules.english.tokens import Words, trimmed
+from symdiag.translate.rules.english.orders import scales
+from symdiag.translate.rules.english.orders.scales import SEQUENCE, Pole
+from symdiag.translate.rules.english.text import vocabulary as v
+from symdiag.translate.rules.english.text.morphology import infinitives, is_content, verb_among
+from symdiag.translate.rules.english.text.tokens import Words, trimmed
 
 POSITION = "position"
 _PLACING = v.words("finish come place rank end sit stand lie locate position seat go put park occupy take")
@@ -55,12 +53,15 @@ class Ordering(Grammar):
         """After `the bus is older than the van`, `it` is the bus. For `he` or `she` that would depend on the names."""
         mentioned = super().antecedents(formula, pronoun)
         is_simple = isinstance(formula, App) and formula.op not in ("and", "or", "implies")
-        return mentioned[:1] if is_simple and pronoun in ("it", "they") else mentioned
+        return mentioned[:1] if is_simple and pronoun == "it" else mentioned
 
     def distributes(self, subject: Words, predicate: Words, formula: Term) -> bool:
         """`Ann and Bo are first and second` and `Ann and Bo are the oldest` do not say it of each."""
         parts = formula.args if isinstance(formula, App) and formula.op == "and" else ()
         return "and" not in predicate and not any(isinstance(part, App) and part.op == "=" for part in parts)
+
+    def mentioned(self, words: Words) -> list[str]:
+        return [POSITION] if self.cast.is_mentioned(words) else []
 
     def is_surely_verb(self, words: Words) -> bool:
         return self._is_verb(words[0])
@@ -105,12 +106,21 @@ class Ordering(Grammar):
         return None
 
     def enter(self, scene: object) -> None:
+        if scene is Break.UNREAD:
+            return
         self.memo.clear()
-        self._listing = scene is not None
-        if scene is None or isinstance(scene, Pole):
-            self._heading = scene
-        if isinstance(scene, Pole):
-            self._usual_start = bool(self._toward(scene))
+        self._listing = not isinstance(scene, Break)
+        if isinstance(scene, Break):
+            self._heading = None
+        elif isinstance(scene, Pole):
+            self._heading, self._usual_start = scene, bool(self._toward(scene))
+
+    def in_scenes(self, scenes: list[object], words: Words) -> Term | None:
+        for scene in scenes:
+            self.enter(scene)
+        formula = self.sentence(words)
+        self.enter(Break.SENTENCE)
+        return formula
 
     def notation(self, words: Words) -> Term | None:
         if len(words) <= MAX_NAME + _MAX_PLACE and (marks := [w for w in words if w in (":", "=", "-")]):
@@ -137,7 +147,9 @@ class Ordering(Grammar):
             return None
         names = _split(trimmed(words, v.words("( )")), signs or {",", "and", "then", "->", "-"})
         members = [self._member(name, by_initial=True) for name in names]
-        if len(names) < 2 or any(not member and name not in (("_",), ("?",)) for member, name in zip(members, names, strict=True)):
+        if len(names) < 2 or any(
+            not member and name not in (("_",), ("?",)) for member, name in zip(members, names, strict=True)
+        ):
             return None
         placed = [(number, member) for number, member in enumerate(members, 1) if member]
         if len(names) == self.size and not signs:
@@ -237,7 +249,9 @@ class Ordering(Grammar):
             return lambda subject: app("=", subject, num(1))
         if self._contest and verb_among(verb, v.words("beat")):
             return self._compared("<", rest) if self._toward(scales.POLES["first"]) else None
-        is_new = self.learning and self.verb is None and (is_content(verb) or verb in v.HAVE) and not self._is_noun(verb)
+        is_new = (
+            self.learning and self.verb is None and (is_content(verb) or verb in v.HAVE) and not self._is_noun(verb)
+        )
         if not rest or not (self._is_verb(verb) or is_new):
             return None
         rest = rest[2:] if rest[:2] == ("the", "race") else rest[rest[0] == "up" :]
@@ -283,7 +297,9 @@ class Ordering(Grammar):
         def related(subject: Term, other: Term) -> Term:
             if relation == "beside":
                 return disjoin(app("=", subject, app(sign, other, num(1))) for sign in "-+")
-            return app(relation, subject, other) if relation in "<>" else app("=", subject, app(relation, other, num(1)))
+            return (
+                app(relation, subject, other) if relation in "<>" else app("=", subject, app(relation, other, num(1)))
+            )
 
         others = self.nouns(words, self._named)
         return others and (lambda subject: others.having(lambda other: related(subject, other)))
@@ -302,11 +318,11 @@ class Ordering(Grammar):
             return None
         return lambda subject: app("=<" if early else ">=", subject, self._from_end(v.CARDINALS[counts[0]], early))
 
-    def rules(self) -> list[Term]:
+    def one_order(self) -> Term:
         """What it means to be in one order."""
         positions = [Call(POSITION, (member,)) for member in self.cast.atoms]
         bounds = [app(op, position, num(end)) for position in positions for op, end in ((">=", 1), ("=<", self.size))]
-        return [conjoin([*bounds, App("distinct", tuple(positions))])]
+        return conjoin([*bounds, App("distinct", tuple(positions))])
 
 
 def _split(words: Words, separators: set[str]) -> list[Words]:
@@ -317,11 +333,3 @@ def _split(words: Words, separators: set[str]) -> list[Words]:
         else:
             pieces[-1] += (word,)
     return [piece for piece in pieces if piece]
-
-
-def members_in(formulas: Sequence[Term]) -> list[Atom]:
-    return list(dict.fromkeys(node for formula in formulas for node in walk(formula) if isinstance(node, Atom)))
-
-
-def fixes_a_place(formula: Term) -> bool:
-    return isinstance(formula, App) and any(isinstance(arg, Num) for arg in formula.args)

@@ -1,0 +1,150 @@
+"""What a run of words in a chain asserts: a statement, that one is true or cannot be known, or an answer."""
+
+from typing import NamedTuple
+
+from symdiag.logic.terms import Term, conjoin, negate
+from symdiag.translate.rules.english.discourse import framings
+from symdiag.translate.rules.english.grammar import Grammar
+from symdiag.translate.rules.english.meaning import choice, is_modal, undetermined, unproved
+from symdiag.translate.rules.english.question import Question
+from symdiag.translate.rules.english.text import talk
+from symdiag.translate.rules.english.text import vocabulary as v
+from symdiag.translate.rules.english.text.tokens import QUOTE, Words, label_of, phrase_at, trimmed
+
+_MAX_VERDICT = 6
+_MAX_IGNORANCE = 14
+_LINKING = v.words("is are must be would the a an")
+_RIGHT_ONE = talk.ANSWERS | v.words("one")
+_AROUND_ANSWER = v.PUNCTUATION | {"that"}
+_DEFINITE = v.words("the this that given original above in question") | talk.PROPOSITIONS
+
+
+class Said(NamedTuple):
+    formula: Term
+    start: int
+    end: int
+    is_answer: bool = False
+    is_doubtful: bool = False
+    """It may be only quoted, or meant of part of the problem. It can be proved, but is never accused."""
+
+
+class Assertions:
+    def __init__(self, grammar: Grammar, question: Question) -> None:
+        self._grammar, self._question = grammar, question
+        self._asked = {question.proposition, *question.options.values()}
+        self.concluding = False
+        """Whether the chain is near enough its end for `yes` or `the statement is false` to be its answer."""
+
+    def said(self, words: Words) -> Said | None:
+        """The assertion that all of `words` make, and where it lies among them."""
+        for start, end in framings(words):
+            core = words[start:end]
+            if formula := self._grammar.sentence(trimmed(core, v.PUNCTUATION)):
+                is_named = formula in self._asked and not talk.MENTIONING.isdisjoint(words[:start])
+                return Said(formula, start, end, is_doubtful=is_named or QUOTE in core)
+            if found := self._answer(core) or self._verdict(core) or self._ignorance(core):
+                return found._replace(start=start, end=end)
+        return None
+
+    def _answer(self, words: Words) -> Said | None:
+        """`the answer is (B)`, `the right option is B) Ann came last`, `yes`."""
+        lead = next((at for at, word in enumerate(words) if word not in talk.ANSWER_TALK), len(words))
+        for start in range(min(lead, len(words) - 1), -1, -1):
+            announced = not talk.ANSWERS.isdisjoint(words[:start])
+            rest = trimmed(words[start:], v.PUNCTUATION)
+            is_alone = not start and len(rest) == 1 and self.concluding and (label_of(rest[0]) or rest[0].isalpha())
+            is_heading = words[:start] == ("option",) and not self.concluding
+            if ((announced and not is_heading) or is_alone) and (formula := self._choice(rest)):
+                return Said(formula, 0, 0, is_answer=True, is_doubtful=words[:start] == ("option",))
+        return None
+
+    def _choice(self, words: Words) -> Term | None:
+        """An option by its letter, perhaps with its text; or an answer in its own words."""
+        if not words:
+            return None
+        label = label_of(words[0]) or words[0]
+        rest = trimmed(words[1:], v.PUNCTUATION)
+        if label not in self._question.options or (rest and label == words[0] and words[1] not in v.PUNCTUATION):
+            return self._question.claim_of(words)
+        chosen = self._question.options[label]
+        if chosen is None or rest in ((), self._question.texts[label]):
+            return chosen
+        restated = self._question.claim_of(rest)
+        return restated and conjoin([chosen, restated])
+
+    def _verdict(self, words: Words) -> Said | None:
+        """`option (C) is wrong`, `the statement "Pip is warm" is true`, `the claim cannot be determined`."""
+        for cut in range(max(len(words) - _MAX_VERDICT, 1), len(words)):
+            if words[cut] in v.AUXILIARIES and (verdict := _as_verdict(words[cut:])):
+                return self._judged(trimmed(words[:cut], v.PUNCTUATION), verdict)
+        return None
+
+    def _judged(self, subject: Words, verdict: Words) -> Said | None:
+        question = self._question
+        if subject[:1] in (("option",), ("choice",)) or (subject and label_of(subject[0])):
+            chosen = self._choice(subject[not label_of(subject[0]) :])
+            if chosen is None or verdict in talk.UNKNOWN:
+                return None
+            if verdict[0] in talk.YES:
+                return Said(chosen, 0, 0, is_answer=True)
+            return None if is_modal(chosen) else Said(choice("no", negate(chosen), unproved(chosen)), 0, 0)
+        named = next((at for at, word in enumerate(subject) if word not in _DEFINITE), len(subject))
+        if talk.PROPOSITIONS.isdisjoint(subject[:named]):
+            named = 0
+        elif subject[named - 1] == "the":
+            named -= 1
+        content = trimmed(subject[named:], _AROUND_ANSWER)
+        if content:
+            formula = self._grammar.sentence(content)
+        else:
+            formula = question.proposition if self.concluding and subject[:1] == ("the",) else None
+        claim = formula and question.judged(formula, verdict)
+        # In `if A then B is true`, the verdict may be on B alone.
+        is_doubtful = not named and not (v.CONDITIONALS.isdisjoint(content) and "and" not in content)
+        return claim and Said(claim, 0, 0, is_answer=formula == question.proposition, is_doubtful=is_doubtful)
+
+    def _ignorance(self, words: Words) -> Said | None:
+        """`we cannot conclude that ...`, `there is no information about whether ...`."""
+        cuts = [at for at, word in enumerate(words[:_MAX_IGNORANCE]) if word in talk.COMPLEMENTISERS | v.ARTICLES]
+        for cut in [*cuts, *range(2, min(len(words), _MAX_VERDICT))]:
+            lead, rest = words[:cut], words[cut:]
+            if not self.is_ignorance(lead):
+                continue
+            marker = rest[0] if rest[0] in talk.COMPLEMENTISERS else "that"
+            rest = _without_surely(trimmed(rest[rest[0] == marker :], v.PUNCTUATION))
+            if formula := self._grammar.sentence(tuple("is" if word == "being" else word for word in rest)):
+                claim = unproved(formula) if marker == "that" else undetermined(formula)
+                is_plain = talk.PLAIN_IGNORANCE.issuperset(lead) and "or" not in rest
+                return Said(claim, 0, 0, is_doubtful=not is_plain)
+        return None
+
+    def is_ignorance(self, words: Words) -> bool:
+        """Whether the words say that something is not known, before they name anything in the problem."""
+        lacks = sum(word in talk.LACKING for word in words) == 1 and not talk.KNOWLEDGE.isdisjoint(words)
+        return (
+            lacks
+            and "," not in words
+            and talk.QUALIFYING.isdisjoint({*words} - {"or"})
+            and not (self._grammar.mentioned(words))
+        )
+
+
+def _as_verdict(words: Words) -> Words | None:
+    """`is the correct answer` is `true`, and `is not right` is `false`."""
+    if words in talk.UNKNOWN or words[1:] in talk.UNKNOWN:
+        return ("unknown",)
+    match [word for word in words if word not in _LINKING]:
+        case [word] if word in talk.YES | talk.NO:
+            return (word,)
+        case [word] | ["correct" | "right", word] if word in _RIGHT_ONE and word != "one":
+            return ("true",)
+        case ["not", word] | ["can", "not", word] if word in talk.YES | talk.ANSWERS:
+            return ("false",)
+    return None
+
+
+def _without_surely(words: Words) -> Words:
+    for cut in range(max(len(words) - 2, 1), len(words)):
+        if cut + phrase_at(words, talk.SURELY, cut) == len(words):
+            return words[:cut]
+    return words

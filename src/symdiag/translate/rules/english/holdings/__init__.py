@@ -1,0 +1,1 @@
+"""Problems about holdings that change by swaps and gifts."""

@@ -1,0 +1,1 @@
+"""Problems about kinds of things, their qualities and their relations."""

@@ -1,0 +1,67 @@
+"""What a charitable reader grants a problem beyond its words."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from symdiag.logic.terms import App, Atom, Bind, Call, Sym, Term, app, conjuncts, negate
+from symdiag.translate.rules.english.kinds.lexicon import Kind
+from symdiag.translate.rules.english.kinds.phrases import THING, Categories
+from symdiag.translate.rules.english.text import vocabulary as v
+from symdiag.translate.rules.english.text.morphology import is_content
+
+_X = Sym("x")
+_STRUCTURED_VERBS = v.words("meet marry equal touch resemble contain include precede follow exceed outrank border beat")
+"""Relations that anyone knows to be symmetric or transitive."""
+
+
+def everyday_facts(grammar: Categories) -> Iterator[tuple[Term, str]]:
+    """The cat is a cat, nothing is both big and small, and whoever is unhappy is not happy."""
+    entries = grammar.lexicon.entries
+    named = {entry.lemmas[0]: name for name, entry in entries.items() if entry.arity == 1 and len(entry.lemmas) == 1}
+    for name, entry in entries.items():
+        for word in entry.lemmas if entry.kind is Kind.INDIVIDUAL else ():
+            if word in named:
+                yield Call(named[word], (Atom(name),)), f"“{word}” describes {' '.join(entry.lemmas)}"
+    prefixed = [(word, prefix + word) for word in named for prefix in v.NEGATIVE_PREFIXES]
+    for pairs, op, denied, why in (
+        ([*v.COMPLEMENTS, *prefixed], "iff", True, "are opposites"),
+        (v.OPPOSITES, "implies", True, "exclude each other"),
+        (v.SYNONYMS, "iff", False, "mean the same"),
+    ):
+        for one, other in pairs:
+            if one in named and other in named:
+                first, second = (Call(named[word], (_X,)) for word in (one, other))
+                body = app(op, first, negate(second) if denied else second)
+                yield Bind("forall", _X.name, THING, body), f"“{one}” and “{other}” {why}"
+
+
+def leans_on_knowledge(grammar: Categories, givens: Sequence[Term]) -> str:
+    """Why the problem seems to expect its reader to know something that it does not say, or an empty text."""
+    lexicon = grammar.lexicon
+    predicates = {name: entry for name, entry in lexicon.entries.items() if entry.kind is not Kind.INDIVIDUAL}
+    shared = Counter(word for entry in predicates.values() for word in {*entry.lemmas} if is_content(word))
+    parts = [part for given in givens for part in conjuncts(given)]
+    in_rules = {name for part in parts if not isinstance(part, Call) for name in part.names}
+    concluded = {name for part in parts for name in _conclusion(part).names}
+    is_described = any(name.startswith("the_") for name in lexicon.entries)
+    for name, entry in predicates.items():
+        phrase = " ".join(entry.lemmas)
+        is_noun = phrase in lexicon.nouns
+        if entry.arity == 2 and (entry.kind is Kind.QUALITY or entry.lemmas[1:] or phrase in _STRUCTURED_VERBS):
+            return f"“{phrase}” may be symmetric or transitive"
+        if any(shared[word] > 1 for word in entry.lemmas):
+            return f"“{phrase}” may be said in other words too"
+        if is_noun and name not in in_rules:
+            return f"it does not say what kind of thing “{phrase}” names"
+        if is_noun and name not in concluded and (is_described or phrase in grammar.heads):
+            return f"it does not say which things “{phrase}” names"
+    return ""
+
+
+def _conclusion(formula: Term) -> Term:
+    match formula:
+        case Bind("forall", _, _, body):
+            return _conclusion(body)
+        case App("implies", (_, consequence)):
+            return consequence
+    return formula

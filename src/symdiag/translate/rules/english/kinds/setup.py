@@ -1,0 +1,70 @@
+"""Reading a problem as facts and rules about individuals, in an open world."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from symdiag.logic.operators import BOOL
+from symdiag.logic.program import Signature, Symbol
+from symdiag.logic.terms import TRUE, App, Atom, Bind, Sym, Term, fresh_name, walk
+from symdiag.translate.rules.english.kinds.charity import everyday_facts, leans_on_knowledge
+from symdiag.translate.rules.english.kinds.lexicon import Kind, Lexicon
+from symdiag.translate.rules.english.kinds.phrases import THING, Categories
+from symdiag.translate.rules.english.layout import Layout
+from symdiag.translate.rules.english.puzzle import Premise, Puzzle, premise, read_premises
+from symdiag.translate.rules.english.question import Question
+from symdiag.translate.rules.english.text.tokens import source
+
+_STRANGER = "someone_else"
+
+
+def kinds_puzzle(layout: Layout) -> Puzzle | None:
+    if len(layout.premises) < 2:
+        return None
+    grammar = Categories([*layout.premises, *layout.questions, *filter(None, [layout.proposition])])
+    quotes = [source(layout.text, tokens) for tokens in layout.premises]
+    read = [premise(*pair) for pair in zip(read_premises(grammar, layout.premises), quotes, strict=True)]
+    givens = [each for each in read if each]
+    unread = [quote for quote, each in zip(quotes, read, strict=True) if not each]
+    has_numbers = any(character.isdigit() for quote in unread for character in quote)
+    if len(givens) <= max(len(unread), 1) or has_numbers or not any(_is_rule(each.literal) for each in givens):
+        return None
+    question = Question(layout, grammar)
+    formulas = [*(each.literal for each in givens), *filter(None, [question.proposition, *question.options.values()])]
+    grammar.lexicon.fix(dict.fromkeys(name for formula in formulas for name in _names(formula)))
+    stated = [each.literal for each in givens]
+    facts = [Premise(TRUE, formula, why) for formula, why in everyday_facts(grammar)]
+    knowledge = leans_on_knowledge(grammar, stated)
+    if not (question.is_read and all(question.options.values())):
+        knowledge = "its question was not read"
+    return Puzzle(grammar, question, givens, partial(_signature, grammar.lexicon), unread, facts, knowledge)
+
+
+def _is_rule(formula: Term) -> bool:
+    return any(isinstance(node, Bind | App) and node.op not in ("and", "not") for node in walk(formula))
+
+
+def _names(formula: Term) -> list[str]:
+    return [*sorted(formula.names), *(node.name for node in walk(formula) if isinstance(node, Atom))]
+
+
+def _signature(lexicon: Lexicon, formulas: Sequence[Term]) -> tuple[Signature, dict[Term, Term]]:
+    """The world is open. One stranger stands for all the others, where no formula could need two."""
+    individuals = [name for name, entry in lexicon.entries.items() if entry.kind is Kind.INDIVIDUAL]
+    symbols = {
+        name: Symbol(BOOL, (THING.name,) * entry.arity, lexicon.wording(name))
+        for name, entry in lexicon.entries.items()
+        if entry.kind is not Kind.INDIVIDUAL
+    }
+    if all(_is_plain(formula) for formula in formulas):
+        stranger = fresh_name(_STRANGER, set(lexicon.entries))
+        return Signature(symbols, {THING.name: (*individuals, stranger)}), {}
+    symbols |= dict.fromkeys(individuals, Symbol(THING.name))
+    return Signature(symbols, {THING.name: None}), {Atom(name): Sym(name) for name in individuals}
+
+
+def _is_plain(formula: Term) -> bool:
+    """It has no quantifier, or is one universal rule, or a conjunction of such."""
+    if isinstance(formula, App) and formula.op == "and":
+        return all(map(_is_plain, formula.args))
+    body = formula.body if isinstance(formula, Bind) and formula.op == "forall" else formula
+    return not any(isinstance(node, Bind) for node in walk(body))

@@ -1,0 +1,1 @@
+"""Problems about things that stand in one order."""

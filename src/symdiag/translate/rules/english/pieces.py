@@ -1,0 +1,156 @@
+"""A sentence of a chain, cut into the pieces that are read and those that are not."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from symdiag.logic.terms import TRUE, Term
+from symdiag.translate.rules.english.assertions import Assertions, Said
+from symdiag.translate.rules.english.discourse import Link, Segment, is_idle, is_plan, segments, supposed, unadorned
+from symdiag.translate.rules.english.grammar import Break, Grammar, separations
+from symdiag.translate.rules.english.text import talk
+from symdiag.translate.rules.english.text import vocabulary as v
+from symdiag.translate.rules.english.text.tokens import Tokens, Words, words_of
+
+_SOFT_CUTS = v.words(", and but : -")
+_WIDE_SCOPE = v.CONDITIONALS | v.words("or either neither whether")
+
+
+class Use(Enum):
+    CLAIM = auto()
+    ANSWER = auto()
+    SUPPOSITION = auto()
+    PLAN = auto()
+    UNREAD = auto()
+
+
+@dataclass(slots=True)
+class Piece:
+    use: Use
+    tokens: Tokens
+    link: Link
+    formula: Term = TRUE
+    is_doubtful: bool = False
+
+    @property
+    def words(self) -> Words:
+        return words_of(self.tokens)
+
+
+class Cutter:
+    def __init__(self, grammar: Grammar, assertions: Assertions) -> None:
+        self._grammar, self._assertions = grammar, assertions
+
+    def pieces(self, tokens: Tokens, *, ends_step: bool) -> list[Piece]:
+        """Raises `TooHardError` if the sentence needs more than its share of work."""
+        self._grammar.begin(len(tokens))
+        parts = segments(tokens)
+        pieces: list[Piece] = []
+        for part in sorted(parts, key=lambda part: not self._is_bracketed_scene(part)):
+            is_outcome = part.link is Link.THEREFORE or tokens[0].word == "now" or (ends_step and part is parts[-1])
+            pieces += self._segment(part, pieces[-1] if pieces else None, outcome=is_outcome)
+        _spread_doubt(pieces)
+        return pieces
+
+    def _is_bracketed_scene(self, part: Segment) -> bool:
+        """`(from left to right)` governs the words before it."""
+        words = words_of(part.tokens)
+        found = self._grammar.scene(words) if part.link is Link.ASIDE else None
+        return found is not None and found[0] == len(words)
+
+    def _segment(self, part: Segment, previous: Piece | None, *, outcome: bool) -> list[Piece]:
+        tokens, link = part
+        words = words_of(tokens)
+        if (content := supposed(words)) is not None:
+            formula = self._grammar.sentence(content)
+            return [Piece(Use.SUPPOSITION, tokens, link, formula) if formula else Piece(Use.UNREAD, tokens, link)]
+        lead = next((at for at in range(len(words)) if self._stages(words, at)), 0)
+        scenes, start, end = self._grammar.staged(words[lead:])
+        told = [formula for scene in scenes if (formula := self._grammar.enter(scene))]
+        pieces = [Piece(Use.CLAIM, tokens[lead : lead + start] or tokens, link, formula) for formula in told]
+        core = unadorned(tokens[lead + start : lead + end]) if scenes else tokens
+        found = self._chunks(core, link, previous) if core else []
+        for piece in found:
+            if piece.use is Use.UNREAD:
+                self._grammar.enter(Break.UNREAD)
+            piece.formula = self._grammar.situated(piece.formula, piece.words, outcome=outcome)
+        return pieces + found
+
+    def _stages(self, words: Words, at: int) -> bool:
+        """Whether a scene starts at `at`, with only talk such as `we know that` before it."""
+        is_introduced = not at or (at < talk.MAX_TALK and words[at - 1] in talk.TALK_ENDS and is_idle(words[:at]))
+        return is_introduced and self._grammar.scene(words[at:]) is not None
+
+    def _chunks(self, tokens: Tokens, link: Link, previous: Piece | None) -> list[Piece]:
+        """The longest readable runs between commas and `and`s, from left to right."""
+        words = words_of(tokens)
+        if said := self._assertions.said(words) or self._elliptical(words, link, previous):
+            return self._claims(tokens, said, link)
+        cuts = [*separations(words, 0, _SOFT_CUTS), (len(words), len(words))]
+        pieces: list[Piece] = []
+        start = 0
+        while start < len(words):
+            ahead = [(end, resume) for end, resume in cuts if end > start]
+            runs = ((end, resume, self._assertions.said(words[start:end])) for end, resume in reversed(ahead))
+            end, resume, said = next((run for run in runs if run[2]), (*ahead[0], None))
+            if said:
+                found = self._claims(tokens[start:end], said, link)
+            elif (
+                pieces and pieces[-1].use in (Use.UNREAD, Use.PLAN) and link is Link.NONE and words[start - 1] == "and"
+            ):
+                found, pieces[-1].tokens = [], [*pieces[-1].tokens, *tokens[start - 1 : end]]
+            else:
+                found = self._unread(tokens[start:end], link)
+            pieces += found
+            start, link = resume, Link.BESIDES if "but" in words[end:resume] else Link.NONE
+        if not _WIDE_SCOPE.isdisjoint(words):
+            for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
+                is_joined = (following and following.link is Link.NONE) or (
+                    piece is not pieces[0] and piece.link is Link.NONE
+                )
+                piece.is_doubtful |= bool(is_joined)
+        return pieces
+
+    def _elliptical(self, words: Words, link: Link, previous: Piece | None) -> Said | None:
+        """`Pip is a robin and hence a bird`."""
+        if link is not Link.THEREFORE or not previous or previous.use is not Use.CLAIM:
+            return None
+        before = previous.words
+        verb = next((at for at, word in enumerate(before) if word in v.BE), 0)
+        formula = verb and self._grammar.sentence((*before[: verb + 1], *words))
+        return Said(formula, 0, len(words), is_doubtful=True) if formula else None
+
+    def _claims(self, tokens: Tokens, said: Said, link: Link) -> list[Piece]:
+        core = tokens[said.start : said.end]
+        words = words_of(core)
+        spans = [] if said.is_answer else self._grammar.clauses(words)
+        parts = [(core[start:end], self._grammar.sentence(words[start:end])) for start, end in spans if spans[1:]]
+        if not parts or not all(formula for _, formula in parts) or self._grammar.sentence(words) != said.formula:
+            parts = [(core, said.formula)]
+        use = Use.ANSWER if said.is_answer else Use.CLAIM
+        links = [link, *[Link.NONE] * len(parts)]
+        return [
+            Piece(use, part, each, formula, said.is_doubtful)
+            for (part, formula), each in zip(parts, links, strict=False)
+            if formula
+        ]
+
+    def _unread(self, tokens: Tokens, link: Link) -> list[Piece]:
+        words = words_of(unadorned(tokens))
+        if is_idle(words):
+            return []
+        return [Piece(Use.PLAN if is_plan(words) else Use.UNREAD, tokens, link)]
+
+
+def _spread_doubt(pieces: list[Piece]) -> None:
+    """Words that were not read may govern the claims after them, or qualify those before."""
+    governed = False
+    for before, piece in zip([None, *pieces], pieces, strict=False):
+        follows_unread = before is not None and before.use is Use.UNREAD and piece.link is Link.NONE
+        piece.is_doubtful |= governed or follows_unread or piece.link is Link.ASIDE
+        if piece.use in (Use.UNREAD, Use.PLAN):
+            governed = governed or not talk.SCOPING.isdisjoint({*piece.words} - {"to"})
+    qualified = False
+    for piece in reversed(pieces):
+        piece.is_doubtful |= qualified
+        if piece.use is Use.UNREAD and piece.link in (Link.NONE, Link.ASIDE):
+            qualified = qualified or not talk.QUALIFYING.isdisjoint(piece.words)

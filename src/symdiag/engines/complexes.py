@@ -7,7 +7,7 @@ from symdiag.engines.outcome import UnsupportedError
 from symdiag.engines.polynomials import normalise
 from symdiag.engines.rewrite import HALF
 from symdiag.engines.simplify import Simplifier
-from symdiag.logic.operators import COMPLEX, REAL
+from symdiag.logic.operators import BINDERS, COMPLEX, REAL
 from symdiag.logic.program import Signature, Symbol
 from symdiag.logic.terms import (
     IMAG,
@@ -24,11 +24,13 @@ from symdiag.logic.terms import (
     conjoin,
     rebuild,
     substitute,
+    uses_operator,
     walk,
 )
 
 _Pair: TypeAlias = tuple[Term, Term]
 _MARKS = frozenset({"imag", "re", "im", "conj"})
+_TAKE_A_SORT = frozenset({*BINDERS, "member"})
 _MAX_PAIR_SIZE = 5_000
 
 
@@ -45,7 +47,9 @@ def real_parts(signature: Signature) -> dict[str, Symbol]:
 def is_complex(term: Term, signature: Signature) -> bool:
     if any(name in signature.symbols and signature.symbols[name].sort == COMPLEX for name in term.names):
         return True
-    return any(node == Atom(COMPLEX) or (isinstance(node, App) and node.op in _MARKS) for node in walk(term))
+    if uses_operator(term, _MARKS):
+        return True
+    return uses_operator(term, _TAKE_A_SORT) and Atom(COMPLEX) in walk(term)
 
 
 def with_imaginary_roots(formula: Term, signature: Signature) -> Term:
@@ -58,6 +62,8 @@ def with_imaginary_roots(formula: Term, signature: Signature) -> Term:
         return term
 
     match formula:
+        case _ if "sqrt" not in formula.operators:
+            return formula
         case App("=" | "\\=") if is_complex(formula, signature):
             return widen(formula)
         case App("and" | "or" | "not" | "implies" | "iff") | Bind("forall" | "exists"):

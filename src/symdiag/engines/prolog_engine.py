@@ -17,8 +17,8 @@ from symdiag.logic.terms import Term
 from symdiag.paths import cache_dir
 
 SOURCES = Path(__file__).parent / "prolog"
-WORK_LIMIT = 600_000
-"""Inferences, when Z3 is there to take over: roughly 50 ms."""
+WORK_LIMIT = 250_000
+"""Inferences, when Z3 is there to take over: roughly 25 ms."""
 WORK_LIMIT_ALONE = 8_000_000
 _SAVE_SECONDS = 120
 _OPTIONS = ("--quiet", "--no-tty", "--no-packs", "--no-threads", "--stack-limit=512m", "-f", "none")
@@ -32,7 +32,7 @@ class PrologEngine:
 
     def check(self, formulas: Sequence[Term], signature: Signature, budget: Budget) -> Outcome:
         query = Query(formulas, signature)
-        work = max(int(self._work * budget.work), WORK_LIMIT // 2)
+        work = max(int(self._work * budget.work), WORK_LIMIT)
         request = {"sorts": query.sorts, "linear": query.linear, "formula": query.formula, "work": work}
         try:
             reply = self.pool.ask(request, budget.seconds)

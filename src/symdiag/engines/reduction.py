@@ -13,7 +13,7 @@ from symdiag.logic.arithmetic import FUNCTIONS, TooLargeError
 from symdiag.logic.evaluate import Fuel, as_term
 from symdiag.logic.operators import COMPLEX, INT, NUMERIC, REAL, SET
 from symdiag.logic.program import Signature, Symbol
-from symdiag.logic.sorts import Sorts
+from symdiag.logic.sorts import Sorts, fits
 from symdiag.logic.terms import (
     FALSE,
     TRUE,
@@ -33,9 +33,11 @@ from symdiag.logic.terms import (
     uses_operator,
 )
 
-SIMPLIFICATION_STEPS = 600_000
-"""For one query: about two seconds."""
-_SIMPLIFICATION_SECONDS = 5.0
+SIMPLIFICATION_STEPS = 100_000
+"""For one query: about half a second."""
+_CHAIN_STEPS, _LEAST_STEPS = 250_000, 4_000
+"""Once a chain has used the first on large queries, each later query gets the second."""
+_SIMPLIFICATION_SECONDS = 3.0
 MAX_FORMULA_NODES = 200_000
 _MAX_FORMULA_DEPTH = 200
 _MAX_SOLVED_NODES = 400
@@ -87,6 +89,8 @@ class Reducer:
         """Grows as witnesses are named."""
         self._enumerations = Enumerations(self.signature)
         self._witnesses: dict[Term, Term] = {}
+        self._steps_left = _CHAIN_STEPS
+        self._last_fuel = 0, Fuel(0, 0)
 
     def declare(self, stem: str, sort: str) -> Sym:
         """A new symbol, which a message shows as `stem`."""
@@ -98,7 +102,10 @@ class Reducer:
         return Sym(name)
 
     def simplifier(self, values: dict[Term, Term] | None = None, *, decide: bool = True) -> Simplifier:
-        fuel = Fuel(SIMPLIFICATION_STEPS, _SIMPLIFICATION_SECONDS)
+        granted, last = self._last_fuel
+        self._steps_left -= max(granted - last.steps - _LEAST_STEPS, 0)
+        steps = max(min(SIMPLIFICATION_STEPS, self._steps_left), _LEAST_STEPS)
+        self._last_fuel = _, fuel = steps, Fuel(steps, _SIMPLIFICATION_SECONDS)
         simplifier = Simplifier(self.signature, fuel, self._enumerations, decide=decide)
         simplifier.values.update(values or {})
         simplifier.assigned.update(unknown.name for unknown in simplifier.values if isinstance(unknown, Sym | Call))
@@ -110,7 +117,9 @@ class Reducer:
             return base
         simplifier = self.simplifier(base.values)
         residue, definitions = list(base.residue), list(base.definitions)
-        for formula in (part for formula in formulas for part in conjuncts(formula)):
+        # Small formulas go first: the values that they fix keep the large ones from being written out in full.
+        for whole in sorted((part for each in formulas for part in conjuncts(each)), key=lambda part: part.size):
+            formula = whole
             definition = as_definition(formula, self.signature) if isinstance(formula, Bind) else None
             if definition and (definition := _unfolded(definition, definitions)):
                 definitions.append(definition)
@@ -121,6 +130,8 @@ class Reducer:
             for each in definitions:
                 formula = each.unfold(_bounded(formula))
             self._absorb(simplifier.simplify(_bounded(formula)), simplifier, residue)
+            if residue[-1:] == [FALSE]:
+                break
         return Reduction(self._propagate(residue, simplifier), simplifier.values, tuple(definitions))
 
     def rewrite(self, base: Reduction, change: Callable[[Term], Term]) -> Reduction:
@@ -241,9 +252,8 @@ class Reducer:
         sorts = Sorts(self.signature)
         left, right = formula.args
         for symbol, value in ((left, right), (right, left)):
-            if isinstance(symbol, Sym) and symbol.name not in value.names:
-                if sorts.of(symbol) != INT or sorts.of(value) == INT:
-                    return formula, symbol, value
+            if isinstance(symbol, Sym) and symbol.name not in value.names and fits(sorts.of(value), sorts.of(symbol)):
+                return formula, symbol, value
         if sorts.of(left) not in NUMERIC:
             return None
         for name in sorted(formula.names):

@@ -1,7 +1,7 @@
 """Partial evaluation of total formulas: put in known values, compute what is closed, expand what is finite."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from symdiag.engines import intervals, polynomials
@@ -24,17 +24,16 @@ from symdiag.logic.terms import (
     Sym,
     Term,
     app,
-    fresh_name,
     num,
     substitute,
 )
 
 MAX_EXPANDED_NODES = 40_000
 """A finite binder larger than this when written out is left for Z3."""
-ENUMERATION_STEPS = 3_000_000
-"""For one closed binder: about 300,000 cases of a ten-node body, in a second or so."""
-_ENUMERATION_SECONDS = 3.0
-_CHAIN_ENUMERATION_STEPS = 3 * ENUMERATION_STEPS
+ENUMERATION_STEPS = 2_000_000
+"""For one closed binder: about 200,000 cases of a ten-node body, in a second or so."""
+_ENUMERATION_SECONDS = 2.0
+_CHAIN_ENUMERATION_STEPS = 2 * ENUMERATION_STEPS
 _SMALL_ENUMERATION_STEPS = 50_000
 _UNBOUNDED_SEARCH = 10_000
 _COMPARISONS = frozenset({"=", "<", "=<"})
@@ -63,19 +62,27 @@ class Enumerations:
 
     def __init__(self, signature: Signature) -> None:
         self._signature = signature
-        self._known: dict[Term, Term | None] = {}
+        self._known: dict[object, Term | None] = {}
         self._steps_left = _CHAIN_ENUMERATION_STEPS
 
-    def value(self, binder: Bind) -> Term | None:
-        if binder not in self._known:
+    def value(self, binder: Bind, values: Mapping[Term, Term]) -> Term | None:
+        """`values` gives the functions that `binder` calls."""
+        given = values.items() if binder.names else ()
+        calls = [(call, value) for call, value in given if isinstance(call, Call) and call.name in binder.names]
+        key = binder, frozenset(calls)
+        if key not in self._known:
+            tables: dict[str, dict[Any, Any]] = {}
+            for call, value in calls:
+                if (known := constant(value)) is not None:
+                    tables.setdefault(call.name, {})[tuple(map(constant, call.args))] = known
             steps = max(min(ENUMERATION_STEPS, self._steps_left), _SMALL_ENUMERATION_STEPS)
             fuel = Fuel(steps, _ENUMERATION_SECONDS)
             try:
-                self._known[binder] = as_term(Evaluator(self._signature, fuel).compile(binder)({}))
+                self._known[key] = as_term(Evaluator(self._signature, fuel, tables).compile(binder)({}))
             except NoValueError:
-                self._known[binder] = None
+                self._known[key] = None
             self._steps_left -= steps - fuel.steps
-        return self._known[binder]
+        return self._known[key]
 
 
 class Simplifier:
@@ -211,7 +218,8 @@ class Simplifier:
         members = None if op in ("derivative", "integral", "limit") else self._members(op, domain)
         if body.names <= {var, *self.assigned} and not domain.names:
             body = self._with_values(body)
-            if body.names <= {var} and (value := self._enumerate(Bind(op, var, domain, body))):
+            only_functions = all(self.signature.symbols[name].args for name in body.names - {var})
+            if only_functions and (value := self._enumerate(Bind(op, var, domain, body))):
                 return value
         if members is not None and len(members) * body.size <= MAX_EXPANDED_NODES:
             instances = (substitute(body, {var: member}) for member in members)
@@ -234,9 +242,9 @@ class Simplifier:
         match binder:
             case Bind("least" | "exists" as op, var, App("range", (Num(low), high)), body) if high == INF:
                 start = app("range", Num(low), Num(low + _UNBOUNDED_SEARCH))
-                found = self._enumerations.value(Bind(op, var, start, body))
+                found = self._enumerations.value(Bind(op, var, start, body), self.values)
                 return None if found == FALSE else found
-        return self._enumerations.value(binder)
+        return self._enumerations.value(binder, self.values)
 
     def _members(self, op: str, domain: Term) -> Sequence[Term] | None:
         match domain:

@@ -1,6 +1,5 @@
 """The one interface to the engines: each query goes to the cheapest engine that can decide it."""
 
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,9 +8,11 @@ from symdiag.engines import complexes
 from symdiag.engines.calculus import Calculus
 from symdiag.engines.outcome import EXACT, PROLOG, SYMPY, UNSAT, Z3, Answer, Budget, Engine, Outcome, UnsupportedError
 from symdiag.engines.prolog_engine import PrologEngine
+from symdiag.engines.propagation import Propagation
 from symdiag.engines.reduction import Reducer, Reduction, components, linked_names
 from symdiag.engines.search import Enumeration, sample_points
 from symdiag.engines.swipl import find_swipl
+from symdiag.engines.workers import working_time
 from symdiag.engines.z3_engine import Z3Engine
 from symdiag.errors import EngineUnavailableError, InputError
 from symdiag.logic.arithmetic import MAX_BITS, NoValueError
@@ -21,12 +22,15 @@ from symdiag.logic.program import Signature
 from symdiag.logic.terms import FALSE, TRUE, ZERO, App, Call, Num, Sym, Term, conjoin, walk
 
 ENGINES = ("auto", PROLOG, Z3)
-QUERY_SECONDS = 1.5
+QUERY_SECONDS = 1.0
 """When a worker that has ignored its work limit is killed."""
-CLAIM_SECONDS = 4.0
+CLAIM_SECONDS = 2.0
 """After this, no new query is started for the same claim."""
-PATIENCE = 3
+PATIENCE = 2
 """After this many queries of one chain have used up their limits, its later ones get `_REDUCED` limits."""
+CHAIN_SECONDS = 4.0
+"""After this, each further claim of the chain gets `_MINIMAL` limits, which are still enough for an easy one."""
+_HURRIED_CLAIM_SECONDS = 0.15
 _FULL, _REDUCED, _MINIMAL = Budget(1.0, QUERY_SECONDS), Budget(0.1, 0.4), Budget(0.02, 0.2)
 _PREFIXES_TRIED = 4
 _TOO_LARGE = Outcome(Answer.UNKNOWN, reason=f"it is too large to compute (numbers are limited to {MAX_BITS:,} bits)")
@@ -54,15 +58,21 @@ class Solver:
         self.signature = self._reducer.signature
         self.declare = self._reducer.declare
         self._calculus = Calculus(self.signature, self.incidents)
+        self._propagation = Propagation(self.signature)
         self._reductions: dict[tuple[Term, ...], Reduction | None] = {(): Reduction()}
         self._decided: dict[tuple[Term, ...], Outcome] = {}
         self._prolog: list[Engine] | None = None
         self._exhausted = 0
+        self._prolog_gave_up = 0
+        self._hurry_from = working_time() + CHAIN_SECONDS
         self.begin_claim()
 
     def begin_claim(self) -> None:
         """Start a new budget, so that one hard claim does not cost the next its chance."""
-        self._deadline = time.monotonic() + CLAIM_SECONDS
+        now = working_time()
+        if now > self._hurry_from:
+            self._exhausted = max(self._exhausted, 3 * PATIENCE)
+        self._deadline = now + (_HURRIED_CLAIM_SECONDS if now > self._hurry_from else CLAIM_SECONDS)
 
     def check(self, premises: Sequence[Term], goal: Term | None = None) -> Outcome:
         """Can all the formulas be true together?
@@ -70,7 +80,10 @@ class Solver:
         With a `goal`, premises that have no bearing on it are taken to be satisfiable, and are not looked at again.
         """
         try:
-            outcome = self._check(tuple(premises), goal)
+            outcome = self._propagation.check([*premises, *filter(None, [goal])])
+            if outcome is None:
+                outcome = self._check(tuple(premises), goal)
+                self._propagation.remember(outcome.model)
         except (NoValueError, RecursionError):
             return _TOO_LARGE
         if not outcome.unknown:
@@ -114,7 +127,7 @@ class Solver:
                 outcome = self._decide_simplified(component)
             elif (outcome := self._decided.get(component, _TOO_LARGE)) is _TOO_LARGE:
                 outcome = self._decide(component)
-                if not outcome.broken and time.monotonic() < self._deadline:
+                if not outcome.broken and working_time() < self._deadline:
                     self._decided[component] = outcome
             if outcome.unsat:
                 return outcome
@@ -175,7 +188,7 @@ class Solver:
         outcome = self._first_answer(later, formulas) or outcome
         if outcome and not outcome.unknown:
             return outcome
-        if not _is_oversized(whole) and self._exhausted < PATIENCE and time.monotonic() < self._deadline:
+        if not _is_oversized(whole) and self._exhausted < PATIENCE and working_time() < self._deadline:
             settled = self._reducer.rewrite(Reduction(formulas), self._calculus.settle_equations)
             if settled.residue != formulas and not (last := self._decide_all(settled)).unknown:
                 return replace(last, engine=SYMPY)
@@ -197,7 +210,7 @@ class Solver:
 
     def _attempts(self, engines: Sequence[Engine], formulas: tuple[Term, ...]) -> Iterator[Outcome]:
         for engine in engines:
-            if time.monotonic() > self._deadline:
+            if working_time() > self._deadline:
                 yield Outcome(Answer.UNKNOWN, reason="the time for this claim ran out")
                 return
             budget = _FULL if self._exhausted < PATIENCE else _REDUCED if self._exhausted < 3 * PATIENCE else _MINIMAL
@@ -205,6 +218,7 @@ class Solver:
                 outcome = engine.check(formulas, self.signature, budget)
             except UnsupportedError:
                 continue
+            self._prolog_gave_up += outcome.engine == PROLOG and outcome.unknown and not outcome.broken
             self._exhausted += outcome.exhausted
             if outcome.broken:
                 self.incidents.append(outcome.reason)
@@ -231,7 +245,7 @@ class Solver:
         if self._prolog is None:
             swipl = None if self._choice == Z3 else find_swipl()
             self._prolog = [PrologEngine(swipl, alone=self._choice == PROLOG)] if swipl else []
-        return self._prolog
+        return [] if self._choice != PROLOG and self._prolog_gave_up >= PATIENCE else self._prolog
 
 
 def _is_oversized(formula: Term) -> bool:

@@ -1,6 +1,6 @@
 """Long-lived engine processes that speak JSON lines, and are killed and replaced when they overrun.
 
-Nothing here uses signal handlers or threads, so it is safe in any thread and after a fork.
+Nothing here uses signal handlers or starts a thread, so it is safe in any thread and after a fork.
 """
 
 import atexit
@@ -10,6 +10,7 @@ import os
 import selectors
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -23,6 +24,15 @@ _START_SECONDS = 60.0
 _RETRY_START_SECONDS = 30.0
 _QUERIES_PER_WORKER = 20_000
 """Engines keep caches that only grow, so a worker is retired after this many queries."""
+
+
+_STARTING = threading.local()
+
+
+def working_time() -> float:
+    """A clock that stands still while this thread waits for a worker to start, so a cold start changes no verdict."""
+    waited: float = getattr(_STARTING, "seconds", 0.0)
+    return time.monotonic() - waited
 
 
 class WorkerError(Exception):
@@ -143,6 +153,7 @@ class Pool:
             return worker
         if self._start_failure and time.monotonic() < self._start_failure[0]:
             raise WorkerError(self._start_failure[1])
+        began = working_time()
         try:
             worker = _Worker(self._name, self._command())
             self.version = str(worker.exchange(None, _START_SECONDS).get("ready", ""))
@@ -150,6 +161,7 @@ class Pool:
             reason = f"{error}, before its first query; run `symdiag doctor`"
             self._start_failure = time.monotonic() + _RETRY_START_SECONDS, reason
             raise WorkerError(reason) from None
+        _STARTING.seconds = time.monotonic() - began
         return worker
 
     @property
@@ -172,5 +184,6 @@ class Pool:
 def python_worker(module: str) -> list[str]:
     """The command for a worker written in Python. It gets this process's import path, less the current folder."""
     path = [entry for entry in sys.path if entry and Path(entry) != Path.cwd()] + [str(Path(__file__).parents[2])]
-    start = "import json, runpy, sys; sys.path[:] = json.loads(sys.argv[1]); runpy.run_module(sys.argv[2], run_name='__main__')"
+    start = "import json, runpy, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    start += "runpy.run_module(sys.argv[2], run_name='__main__')"
     return [sys.executable, "-P", "-c", start, json.dumps(path), module]

@@ -10,8 +10,8 @@ from symdiag.engines.workers import Pool, WorkerError, python_worker
 from symdiag.logic.program import Signature
 from symdiag.logic.terms import App, Num, Term, app, conjoin, walk
 
-WORK_LIMIT = 1_500_000
-"""In Z3's own resource units: roughly a third of a second."""
+WORK_LIMIT = 1_000_000
+"""In Z3's own resource units: roughly a quarter of a second."""
 _TRANSCENDENTAL = frozenset({"pi", "exp", "ln", "sin", "cos", "asin", "acos", "atan"})
 _BOUND_UNIT = Fraction(1, 10**18)
 

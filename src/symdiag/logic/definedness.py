@@ -5,7 +5,7 @@ depend on what an engine takes 1/0 or sqrt(-1) to be.
 """
 
 from symdiag.logic.evaluate import value_of
-from symdiag.logic.operators import COMPLEX, INT
+from symdiag.logic.operators import COMPLEX, INT, RELATIONS
 from symdiag.logic.program import Signature
 from symdiag.logic.sorts import Sorts
 from symdiag.logic.terms import (
@@ -27,6 +27,7 @@ from symdiag.logic.terms import (
     substitute,
 )
 
+_TOTAL = RELATIONS | {"and", "or", "not", "implies", "iff", "+", "-", "*", "neg", "abs", "approx", "true", "false"}
 _ON_INTEGERS = frozenset({"gcd", "lcm", "digit_sum", "digit_count"})
 _ON_POSITIVE_INTEGERS = frozenset({"divisors", "divisor_count", "divisor_sum", "totient"})
 
@@ -65,7 +66,7 @@ class _Definedness:
 
     def of(self, term: Term) -> Term:
         """The total formula that says `term` has a value."""
-        if term.depth == 1:
+        if term.depth == 1 or (term.operators <= _TOTAL and not self._calls_a_function(term)):
             return TRUE
         if isinstance(term, Bind):
             return self._of_binder(term)
@@ -86,6 +87,10 @@ class _Definedness:
                 wanted = self._sorts.signature.symbols[name].args
                 return conjoin([everything, *(self._whole(a) for a, s in zip(args, wanted, strict=True) if s == INT)])
         return everything
+
+    def _calls_a_function(self, term: Term) -> bool:
+        symbols = self._sorts.signature.symbols
+        return any(name in symbols and INT in symbols[name].args for name in term.names)
 
     def _of_binder(self, binder: Bind) -> Term:
         op, var, domain, body = binder.op, binder.var, binder.domain, binder.body

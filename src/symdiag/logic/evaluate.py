@@ -2,14 +2,15 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeAlias
 
 from symdiag.logic.arithmetic import FUNCTIONS, NoValueError, TooLargeError, Value
 from symdiag.logic.operators import BOOL
 from symdiag.logic.program import Signature
-from symdiag.logic.terms import FALSE, TRUE, App, Atom, Bind, Num, Sym, Term, app
+from symdiag.logic.terms import FALSE, TRUE, App, Atom, Bind, Call, Num, Sym, Term, app
 
 _Compiled: TypeAlias = Callable[[dict[str, Any]], Any]
 _QUICK_STEPS = 20_000
@@ -75,7 +76,9 @@ def members_of_sort(sort: str, signature: Signature) -> tuple[Value, ...] | None
 class Evaluator:
     """Turns a term into nested closures, which run a binder's body many times faster than a tree walk."""
 
-    def __init__(self, signature: Signature, fuel: Fuel) -> None:
+    def __init__(self, signature: Signature, fuel: Fuel, tables: Mapping[str, Mapping[Any, Any]] | None = None) -> None:
+        self._tables = tables or {}
+        """The known values of each declared function, by their arguments."""
         self._signature = signature
         self._fuel = fuel
 
@@ -89,6 +92,8 @@ class Evaluator:
                 return lambda values: values[name]
             case Atom():
                 return lambda _: term
+            case Call(name, args) if name in self._tables:
+                return _applied(partial(_looked_up, self._tables[name]), [self.compile(arg) for arg in args])
             case App("and" | "or" as op, args):
                 parts = [self.compile(arg) for arg in args]
                 return lambda values: _decide(((part, values) for part in parts), decisive=op == "or")
@@ -148,6 +153,12 @@ class Evaluator:
             raise NoValueError
 
         return run
+
+
+def _looked_up(table: Mapping[Any, Any], *args: Value) -> Any:
+    if args not in table:
+        raise NoValueError
+    return table[args]
 
 
 def _applied(function: Callable[..., Value], operands: list[_Compiled]) -> _Compiled:

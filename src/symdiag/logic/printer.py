@@ -26,6 +26,8 @@ def format_string(text: str) -> str:
 
 def _quote(text: str, mark: str) -> str:
     escaped = text.replace("\\", "\\\\").replace(mark, "\\" + mark)
+    if escaped.isprintable():
+        return mark + escaped + mark
     return mark + "".join(c if c.isprintable() else f"\\x{ord(c):x}\\" for c in escaped) + mark
 
 
@@ -35,10 +37,10 @@ def _digits(value: int) -> str:
 
 def _decimal(value: Fraction, max_places: int) -> str | None:
     """`value` as a decimal, if it has one that ends within `max_places`."""
-    if 10**max_places % value.denominator:
-        return None
     if value.denominator == 1:
         return _digits(value.numerator)
+    if 10**max_places % value.denominator:
+        return None
     whole, rest = divmod(abs(value.numerator) * 10**max_places // value.denominator, 10**max_places)
     return f"{'-' if value < 0 else ''}{_digits(whole)}.{rest:0{max_places}d}".rstrip("0")
 

@@ -100,7 +100,7 @@ class Resolver:
         raise ProgramError("write deg(Angle)")
 
     def _has_plus_minus(self, tree: Tree) -> bool:
-        return "pm" not in self._signature.symbols and _choose_sign(tree, "+") != tree
+        return "pm" not in self._signature.symbols and _mentions_plus_minus(tree)
 
     def _last_digit(self, tree: Tree, bound: frozenset[str]) -> Term:
         """One unit in the last digit written, which covers both rounding and truncation."""
@@ -112,6 +112,12 @@ class Resolver:
             case Tree("operator", "*" | "/" as op, (value, *scale)):
                 return app("abs", app(op, self._last_digit(value, bound), *self._terms(tuple(scale), bound)))
         raise ProgramError("approx(A, B) takes its tolerance from the digits of B, so B must be a written number")
+
+
+def _mentions_plus_minus(tree: Tree) -> bool:
+    if (tree.text, tree.kind, len(tree.args)) == ("pm", "compound", 2):
+        return True
+    return tree.depth > 2 and any(map(_mentions_plus_minus, tree.args))
 
 
 def _choose_sign(tree: Tree, sign: str) -> Tree:

@@ -57,6 +57,8 @@ class Tree:
 
     @property
     def value(self) -> Fraction:
+        if self.text.isdigit() and len(self.text) < sys.int_info.str_digits_check_threshold:
+            return Fraction(int(self.text))
         top, _, bottom = self.text.partition("r")
         return Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))
 
@@ -117,6 +119,8 @@ def _tokens(text: str) -> Iterator[_Token]:
 
 def _unescape(literal: str) -> str:
     """Unknown escapes keep their backslash, so LaTeX in a quote survives whether or not it was doubled."""
+    if "\\" not in literal:
+        return literal[1:-1]
     return _ESCAPE.sub(lambda m: m[2] or chr(min(int(m[1], 16), sys.maxunicode)), literal[1:-1])
 
 
@@ -163,7 +167,7 @@ class _Parser:
             case "number", text:
                 if len(text) > MAX_LITERAL_DIGITS:
                     raise ProgramError(f"a number has more than {MAX_LITERAL_DIGITS:,} digits", token.line)
-                if re.search(r"r0+$", text):
+                if "r" in text and not text.partition("r")[2].strip("0"):
                     raise ProgramError(f"{text} divides by zero", token.line)
                 return Tree("number", text)
             case "string", text:

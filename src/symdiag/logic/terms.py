@@ -14,7 +14,7 @@ _NO_NAMES: frozenset[str] = frozenset()
 _set = object.__setattr__
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Node:
     """What every pass asks of a term, worked out once when it is built."""
 
@@ -22,11 +22,17 @@ class _Node:
     """The free symbols and the declared functions in it."""
     depth: int = field(init=False, repr=False, compare=False)
     size: int = field(init=False, repr=False, compare=False)
+    operators: frozenset[str] = field(init=False, repr=False, compare=False)
+    """The built-in operators and binders in it."""
     _hash: int = field(init=False, repr=False, compare=False)
 
-    def _summarise(self, head: object, parts: tuple[Term, ...] = (), names: frozenset[str] = _NO_NAMES) -> None:
-        depth, size = 0, 1
+    def _summarise(
+        self, head: object, parts: tuple[Term, ...] = (), names: frozenset[str] = _NO_NAMES, op: str | None = None
+    ) -> None:
+        depth, size, operators = 0, 1, _NO_NAMES if op is None else frozenset((op,))
         for part in parts:
+            if not part.operators <= operators:
+                operators |= part.operators
             if not part.names <= names:
                 names = names | part.names if names else part.names
             if part.depth > depth:
@@ -35,74 +41,82 @@ class _Node:
         _set(self, "names", names)
         _set(self, "depth", depth + 1)
         _set(self, "size", size)
+        _set(self, "operators", operators)
         _set(self, "_hash", hash((head, parts)))
 
     def _cached_hash(self) -> int:
         return self._hash
+
+    def _same(self, other: object) -> bool:
+        if self is other:
+            return True
+        if type(other) is not type(self) or other._hash != self._hash:
+            return False
+        return all(getattr(self, name) == getattr(other, name) for name in getattr(self, "__match_args__", ()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # String hashes differ between processes, so a pickle must not carry the cached one.
         return type(self), tuple(getattr(self, name) for name in getattr(self, "__match_args__", ()))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Num(_Node):
     """An exact rational number."""
 
     value: Fraction
-    __hash__ = _Node._cached_hash
+    __hash__, __eq__ = _Node._cached_hash, _Node._same
 
     def __post_init__(self) -> None:
         self._summarise((self.value.numerator, self.value.denominator))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Sym(_Node):
     """A declared symbol or a bound variable."""
 
     name: str
-    __hash__ = _Node._cached_hash
+    __hash__, __eq__ = _Node._cached_hash, _Node._same
 
     def __post_init__(self) -> None:
         self._summarise(self.name, names=frozenset((self.name,)))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Atom(_Node):
     """A name that stands for itself: a member of an enum, a sort used as a domain, or a unit."""
 
     name: str
-    __hash__ = _Node._cached_hash
+    __hash__, __eq__ = _Node._cached_hash, _Node._same
 
     def __post_init__(self) -> None:
         self._summarise(("atom", self.name))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class App(_Node):
     """A built-in operator from `operators.OPERATORS` applied to its arguments."""
 
     op: str
     args: tuple[Term, ...] = ()
-    __hash__ = _Node._cached_hash
+    __hash__, __eq__ = _Node._cached_hash, _Node._same
 
     def __post_init__(self) -> None:
-        self._summarise(self.op, self.args)
+        self._summarise(self.op, self.args, op=self.op)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Call(_Node):
     """A function that the program declares, applied to its arguments."""
 
     name: str
     args: tuple[Term, ...]
-    __hash__ = _Node._cached_hash
+    __hash__, __eq__ = _Node._cached_hash, _Node._same
 
     def __post_init__(self) -> None:
         self._summarise(("call", self.name), self.args, frozenset((self.name,)))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Bind(_Node):
     """A binder from `operators.BINDERS`. For `derivative` and `limit`, `domain` is the point."""
 
@@ -110,10 +124,10 @@ class Bind(_Node):
     var: str
     domain: Term
     body: Term
-    __hash__ = _Node._cached_hash
+    __hash__, __eq__ = _Node._cached_hash, _Node._same
 
     def __post_init__(self) -> None:
-        self._summarise((self.op, self.var), (self.domain, self.body))
+        self._summarise((self.op, self.var), (self.domain, self.body), op=self.op)
         _set(self, "names", self.domain.names | (self.body.names - {self.var}))
 
 
@@ -197,7 +211,7 @@ def walk(term: Term) -> Iterator[Term]:
 
 
 def uses_operator(term: Term, ops: frozenset[str]) -> bool:
-    return any(isinstance(node, App | Bind) and node.op in ops for node in walk(term))
+    return not ops.isdisjoint(term.operators)
 
 
 def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:

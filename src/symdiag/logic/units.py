@@ -83,6 +83,8 @@ def _named(name: str) -> tuple[Fraction, Fraction, bool, Dimension]:
 
 def to_base_units(term: Term) -> Term:
     match term:
+        case _ if UNIT_OPERATORS.isdisjoint(term.operators):
+            return term
         case App("approx", (left, right, App("qty", (tolerance, Atom(text))))):
             width = app("*", to_base_units(tolerance), read_unit(text).scale)
             return app("approx", to_base_units(left), to_base_units(right), width)

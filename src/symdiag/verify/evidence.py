@@ -77,8 +77,11 @@ def dimension_clash(exhibit: Exhibit) -> Clash | None:
     return clash if clash and clash.certain else None
 
 
-def fault_in(evidence: Evidence, label: Label, engine: str) -> str | None:
-    """Why `evidence` does not show that its claim fails, or None if it does."""
+def fault_in(evidence: Evidence, label: Label, engine: str | Prover) -> str | None:
+    """Why `evidence` does not show that its claim fails, or None if it does.
+
+    `engine` may be the prover that found the evidence, which need not answer the same question twice.
+    """
     try:
         exhibit = parse(evidence, label)
     except ProgramError as error:
@@ -87,7 +90,7 @@ def fault_in(evidence: Evidence, label: Label, engine: str) -> str | None:
         clash = dimension_clash(exhibit)
         agrees = clash and sorted(clash.dimensions) == sorted(evidence.values.values())
         return None if agrees else "the claim does not mix those dimensions"
-    prover = Prover(exhibit.signature, engine)
+    prover = Prover(exhibit.signature, engine) if isinstance(engine, str) else engine
     if any(map(is_modal, [*exhibit.premises, *exhibit.values, *filter(None, [exhibit.missing])])):
         return "a premise or a value speaks of what is possible"
     try:

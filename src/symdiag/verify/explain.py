@@ -52,7 +52,7 @@ def explain(prover: Prover, statement: Statement, claim: Term, ruling: Ruling) -
         label = Label.ANSWER_MISMATCH
     evidence = explainer.evidence(account)
     for offered in (evidence, replace(evidence, values={}, missing=None))[: 1 + bool(evidence.values)]:
-        if fault_in(offered, label, prover.engine) is None:
+        if fault_in(offered, label, prover) is None:
             notes = tuple(account.notes)
             return Finding(step=statement.step, label=label, message=account.message, evidence=offered, notes=notes)
     return None

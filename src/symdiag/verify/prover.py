@@ -18,7 +18,6 @@ class Prover:
     """Each method returns the outcome of one satisfiability query, which its name spells out."""
 
     def __init__(self, signature: Signature, engine: str) -> None:
-        self.engine = engine
         self.solver = Solver(signature, engine)
         self.signature = self.solver.signature
         self._premises: dict[Term, Term] = {}

@@ -1,0 +1,131 @@
+"""The cheapest attempt at a query: compute what the equations give one after another, and test the rest."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from symdiag.engines.outcome import UNSAT, Answer, Outcome
+from symdiag.engines.simplify import constant
+from symdiag.logic.arithmetic import NoValueError
+from symdiag.logic.evaluate import Evaluator, Fuel, as_term, members_of_sort
+from symdiag.logic.operators import BOOL, INT, REAL
+from symdiag.logic.program import Signature
+from symdiag.logic.terms import FALSE, TRUE, App, Bind, Call, Sym, Term, conjuncts, rebuild
+
+_MAX_NODES = 2_000
+_Values = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class _Rule:
+    """One conjunct, compiled. It `gives` each symbol that stands alone on one side of it."""
+
+    names: frozenset[str]
+    test: Callable[[_Values], Any]
+    gives: tuple[tuple[str, Callable[[_Values], Any]], ...]
+
+
+class Propagation:
+    """It settles most of the queries of a word problem without an engine, and declines the others quickly."""
+
+    def __init__(self, signature: Signature) -> None:
+        self._signature = signature
+        self._evaluator = Evaluator(signature, Fuel(0, 0))
+        self._rules: dict[Term, list[_Rule | None]] = {}
+        self._unknowns: dict[str, tuple[Term, str]] = {}
+        """Each symbol, and each function at constant arguments, with its sort, by the name it has in the rules."""
+        self._names: dict[Term, str] = {}
+        self._hints: _Values = {}
+
+    def remember(self, model: Mapping[Term, Term]) -> None:
+        """A model of one query is a good guess for the next."""
+        for unknown, value in model.items():
+            if unknown in self._names and (known := constant(value)) is not None:
+                self._hints[self._names[unknown]] = known
+
+    def check(self, formulas: Iterable[Term]) -> Outcome | None:
+        rules = [rule for formula in formulas for rule in self._compiled(formula)]
+        values: _Values = {}
+        waiting, complete = self._run([rule for rule in rules if rule], values)
+        if waiting is None:
+            return UNSAT
+        if not complete or None in rules:
+            return None
+        while waiting:
+            given = {name for rule in waiting for name, _ in rule.gives[:1]}
+            free = {name for rule in waiting for name in rule.names if name not in values}
+            for name in sorted(free - given) or [min(free)]:
+                values[name] = self._hints[name] if name in self._hints else self._first_value(name)
+            waiting, complete = self._run(waiting, values)
+            if waiting is None or not complete:
+                return None
+        return Outcome(Answer.SAT, model={self._unknowns[name][0]: as_term(value) for name, value in values.items()})
+
+    def _run(self, rules: list[_Rule], values: _Values) -> tuple[list[_Rule] | None, bool]:
+        """The rules that still lack a value, or None if one is false, and whether all the others were computed."""
+        complete = True
+        while True:
+            waiting, before = [], len(values)
+            for rule in rules:
+                try:
+                    lacking = rule.names - values.keys()
+                    if not lacking:
+                        if not rule.test(values):
+                            return None, True
+                    elif source := next((each for each in rule.gives if lacking == {each[0]}), None):
+                        value = values[source[0]] = source[1](values)
+                        if self._unknowns[source[0]][1] == INT and value.denominator != 1:
+                            return None, True
+                    else:
+                        waiting.append(rule)
+                except NoValueError:
+                    complete = False
+            if len(values) == before or not waiting:
+                return waiting, complete
+            rules = waiting[::-1]
+
+    def _first_value(self, name: str) -> Any:
+        members = members_of_sort(self._unknowns[name][1], self._signature)
+        return members[0] if members else 1
+
+    def _compiled(self, formula: Term) -> list[_Rule | None]:
+        if formula not in self._rules:
+            self._rules[formula] = [self._rule(part) for part in conjuncts(formula)]
+        return self._rules[formula]
+
+    def _rule(self, formula: Term) -> _Rule | None:
+        if formula.size > _MAX_NODES:
+            return None
+        try:
+            match formula := self._flattened(formula):
+                case App("=" | "iff", (left, right)):
+                    pairs = [(left, right), (right, left)]
+                case App("not", (inner,)):
+                    pairs = [(inner, FALSE)]
+                case _:
+                    pairs = [(formula, TRUE)]
+            gives = tuple(
+                (symbol.name, self._evaluator.compile(value))
+                for symbol, value in pairs
+                if isinstance(symbol, Sym) and symbol.name not in value.names
+            )
+            return _Rule(formula.names, self._evaluator.compile(formula), gives)
+        except NoValueError:
+            return None
+
+    def _flattened(self, term: Term) -> Term:
+        """`term` with a symbol for each unknown. Raises `NoValueError` for what only the engines can take."""
+        if isinstance(term, Bind):
+            raise NoValueError
+        if not isinstance(term, Sym | Call):
+            return rebuild(term, self._flattened) if term.depth > 1 else term
+        if term not in self._names:
+            sort = self._signature.symbols[term.name].sort
+            plain = sort in (INT, REAL, BOOL) or self._signature.sorts.get(sort)
+            if not plain or (isinstance(term, Call) and any(arg.names or arg.depth > 1 for arg in term.args)):
+                raise NoValueError
+            if isinstance(term, Call) and None in map(constant, term.args):
+                raise NoValueError
+            name = self._names[term] = term.name if isinstance(term, Sym) else f"\0{len(self._names)}"
+            self._unknowns[name] = term, sort
+        return term if isinstance(term, Sym) else Sym(self._names[term])

@@ -12,7 +12,7 @@ from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.tokens import QUOTE, Words, label_of, phrase_at, trimmed
 
 _MAX_VERDICT = 6
-_MAX_IGNORANCE = 14
+_MAX_IGNORANCE = 18
 _LINKING = v.words("is are must be would the a an")
 _RIGHT_ONE = talk.ANSWERS | v.words("one")
 _AROUND_ANSWER = v.PUNCTUATION | {"that"}
@@ -34,17 +34,27 @@ class Assertions:
         self._asked = {question.proposition, *question.options.values()}
         self.concluding = False
         """Whether the chain is near enough its end for `yes` or `the statement is false` to be its answer."""
+        self.last_words: Words = ()
+        """The chain's last sentence, where a name alone is an answer."""
 
     def said(self, words: Words) -> Said | None:
         """The assertion that all of `words` make, and where it lies among them."""
         for start, end in framings(words):
             core = words[start:end]
-            if formula := self._grammar.sentence(trimmed(core, v.PUNCTUATION)):
+            if formula := self._grammar.sentence(trimmed(core, v.PUNCTUATION)) or self._brought_about(core):
                 is_named = formula in self._asked and not talk.MENTIONING.isdisjoint(words[:start])
                 return Said(formula, start, end, is_doubtful=is_named or QUOTE in core)
             if found := self._answer(core) or self._verdict(core) or self._ignorance(core):
                 return found._replace(start=start, end=end)
         return None
+
+    def _brought_about(self, words: Words) -> Term | None:
+        """`that leaves Ann in first place`, `which rules out Bo as the oldest`."""
+        made, excluded = phrase_at(words, talk.MAKING), phrase_at(words, talk.EXCLUDING)
+        rest = words[made + excluded :] if made or excluded else ()
+        link = ("is", "not") if excluded else ("is",)
+        clauses = ((*rest[:cut], *link, *rest[cut + (rest[cut] == "as") :]) for cut in range(1, len(rest)))
+        return next(filter(None, map(self._grammar.sentence, clauses)), None)
 
     def _answer(self, words: Words) -> Said | None:
         """`the answer is (B)`, `the right option is B) Ann came last`, `yes`."""
@@ -52,7 +62,8 @@ class Assertions:
         for start in range(min(lead, len(words) - 1), -1, -1):
             announced = not talk.ANSWERS.isdisjoint(words[:start])
             rest = trimmed(words[start:], v.PUNCTUATION)
-            is_alone = not start and len(rest) == 1 and self.concluding and (label_of(rest[0]) or rest[0].isalpha())
+            is_reply = len(rest) == 1 and self.concluding and (rest[0] in talk.YES | talk.NO or rest in talk.UNKNOWN)
+            is_alone = not start and (is_reply or words == self.last_words)
             is_heading = words[:start] == ("option",) and not self.concluding
             if ((announced and not is_heading) or is_alone) and (formula := self._choice(rest)):
                 return Said(formula, 0, 0, is_answer=True, is_doubtful=words[:start] == ("option",))

@@ -1,11 +1,11 @@
 """A fixed list of people or things, and the short names that a chain may give them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from symdiag.logic.terms import Atom, fresh_name
+from symdiag.logic.terms import Atom
 from symdiag.translate.rules.english.text import vocabulary as v
-from symdiag.translate.rules.english.text.morphology import is_content, singulars
+from symdiag.translate.rules.english.text.morphology import is_content, noun_forms
 from symdiag.translate.rules.english.text.tokens import QUOTE, Token, Tokens, Words, trimmed, words_of
 
 MAX_MEMBERS = 12
@@ -19,49 +19,45 @@ def bare(words: Words) -> Words:
     return trimmed(words[1:], frozenset({QUOTE})) if len(words) > 1 and words[0] in v.ARTICLES else words
 
 
-def _forms(word: str) -> set[str]:
-    return {word, *singulars(word)}
-
-
 class Cast:
-    def __init__(self, names: Iterable[Words], taken: set[str], nouns: Iterable[str] = ()) -> None:
-        self.members: dict[Words, Atom] = {}
-        for name in dict.fromkeys(map(bare, names)):
-            self.members[name] = Atom(fresh_name("_".join(name), taken))
-            taken.add(self.members[name].name)
+    def __init__(self, names: Iterable[Words], spell: Callable[[Words], str], nouns: Iterable[str] = ()) -> None:
+        self.members = {name: Atom(spell(name)) for name in map(bare, names)}
         self._bearers: dict[str, set[Atom]] = {}
         for name, member in self.members.items():
-            for form in {form for word in name for form in _forms(word)}:
+            for form in {form for word in name for part in (word, *word.split("_")) for form in noun_forms(part)}:
                 self._bearers.setdefault(form, set()).add(member)
         heads = Counter(name[-1] for name in self.members if len(name) > 1)
         shared = [head for head, bearers in heads.items() if bearers > 1]
-        self._nouns = {form for noun in (*nouns, *shared) for form in _forms(noun)}
+        self._nouns = {form for noun in (*nouns, *shared) for form in noun_forms(noun)}
         self._initials = Counter(name[0][0] for name in self.members)
+        self._found: dict[Words, Atom | None] = {**self.members}
         self.atoms = tuple(self.members.values())
 
     def is_noun(self, word: str) -> bool:
         """Whether `word` is what all the members are, as `book` is."""
-        return not self._nouns.isdisjoint(_forms(word))
+        return not self._nouns.isdisjoint(noun_forms(word))
 
     def find(self, words: Words, *, by_initial: bool = False) -> Atom | None:
         """The one member whom `words` name: `the red book`, `red`, or `the red one`."""
         if not 0 < len(words) <= MAX_NAME + 2:
             return None
         name = bare(words)
-        if name in self.members:
-            return self.members[name]
-        if len(name) == 1 and len(name[0]) == 1:
-            found = (member for full, member in self.members.items() if full[0][0] == name[0])
-            return next(found) if by_initial and self._initials[name[0]] == 1 else None
+        if by_initial and len(name) == 1 and self._initials[name[0]] == 1:
+            return next(member for full, member in self.members.items() if full[0][0] == name[0])
+        if name not in self._found:
+            self._found[name] = self._described(name)
+        return self._found[name]
+
+    def _described(self, name: Words) -> Atom | None:
         telling = [word for word in name if word != "one" and not self.is_noun(word)]
-        if not any(is_content(word) or word.isdigit() for word in telling):
+        if not any((is_content(word) and word[1:]) or word.isdigit() for word in telling):
             return None
         narrowing = [word for word in name if word in telling or self._bearing(word)]
         bearers = set(self.atoms).intersection(*map(self._bearing, narrowing))
         return bearers.pop() if len(bearers) == 1 else None
 
     def _bearing(self, word: str) -> set[Atom]:
-        return {member for form in _forms(word) for member in self._bearers.get(form, ())}
+        return {member for form in noun_forms(word) for member in self._bearers.get(form, ())}
 
     def is_mentioned(self, words: Words) -> bool:
         return any(

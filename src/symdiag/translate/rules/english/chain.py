@@ -40,19 +40,37 @@ class ChainReader:
         """The last step that an unread heading may govern."""
         self._provisional: list[str] = []
         """Claims that something cannot be known. If the chain goes on deducing, they meant `not yet`."""
+        self._deduced: list[str] = []
+        self._tried: list[str] = []
+        """The claims from the first that came with no reason, which may have been a trial."""
         self._latest: list[Statement] = []
         """The claims of the last sentence that made any."""
+        self._is_fresh = True
+        """Whether this sentence has yet to make one."""
 
     def read(self, steps: Sequence[str]) -> Draft:
         parted = [list(sentences(text)) for text in steps]
         remaining = sum(map(len, parted))
+        is_led_into = was_item = False  # a heading's scene lasts through the list under it
         for self._step, (self._text, found) in enumerate(zip(steps, parted, strict=True), 1):
             for sentence in found:
                 self._assertions.concluding = remaining <= _CONCLUDING_SENTENCES
                 remaining -= 1
-                self._sentence(sentence, ends_step=sentence is found[-1])
-                self._grammar.enter(Break.SENTENCE)
+                self._assertions.last_words = () if remaining or sentence.bullet or is_led_into else sentence.words
+                if not (is_led_into or (sentence.bullet and was_item)):
+                    self._grammar.enter(Break.SENTENCE)
+                self._sentence(self._spelt_out(sentence), ends_step=sentence is found[-1])
+                was_item = bool(sentence.bullet) and (is_led_into or was_item)
+                is_led_into = sentence.tokens[-1].word == ":"
         return self._draft
+
+    def _spelt_out(self, sentence: Sentence) -> Sentence:
+        """Under `From left to right:`, the item `2. Ann` says that Ann is second."""
+        digits = sentence.bullet.strip("().")
+        left_out = self._grammar.list_item(int(digits), sentence.words) if digits.isdecimal() else ()
+        return sentence._replace(
+            tokens=[*(sentence.tokens[0]._replace(word=word) for word in left_out), *sentence.tokens]
+        )
 
     def _sentence(self, sentence: Sentence, *, ends_step: bool) -> None:
         words = sentence.words
@@ -66,11 +84,10 @@ class ChainReader:
         except TooHardError:
             self._grammar.enter(Break.UNREAD)
             pieces = [Piece(Use.UNREAD, sentence.tokens, Link.NONE)]
-        made = len(self._draft.statements)
+        self._is_fresh = True
         for piece in pieces:
             if piece.use is not Use.PLAN and not (piece.use is not Use.UNREAD and self._claim(piece, pieces)):
                 self._unread(piece)
-        self._latest = self._draft.statements[made:] or self._latest
         if words[-1] == ":" and (not pieces or pieces[-1].use in (Use.UNREAD, Use.PLAN)):
             is_open = not talk.MENTIONING.isdisjoint(words) if not pieces else not talk.SCOPING.isdisjoint(words)
             self._introduced = self._step + ends_step if is_open else self._introduced
@@ -99,9 +116,12 @@ class ChainReader:
             self._case = None
         uses = (self._case.id,) if self._case else ()
         statement = self._draft.add(Role.ANSWER if is_answer else Role.CLAIM, self._step, literal, quote, uses)
+        self._latest, self._is_fresh = [statement] if self._is_fresh else [*self._latest, statement], False
         self._draft.kinder[statement.id] = charitable
         if piece.is_doubtful or is_tentative or self._is_hypothetical(piece) or self._restates_question(statement):
             self._draft.doubtful.add(statement.id)
+        is_reasoned = literal in self._known or any(each.link in (Link.THEREFORE, Link.BECAUSE) for each in sentence)
+        (self._deduced if is_reasoned and not self._tried else self._tried).append(statement.id)
         self._note(statement)
         return True
 
@@ -164,12 +184,14 @@ class ChainReader:
         self._reconsider(words)
 
     def _reconsider(self, words: Words) -> None:
-        """A chain that meets a contradiction or doubts itself is no longer held to what it said before."""
+        """A chain that doubts itself is not held to what it said. One that meets a conflict drops what it tried."""
         denies = any(phrase_at(words, talk.DENIALS, at) for at in range(len(words)))
         conflicts = not talk.CONFLICTS.isdisjoint(words) and v.NEGATIONS.isdisjoint(words)
-        if not (denies or conflicts or not talk.SECOND_THOUGHTS.isdisjoint(words)):
+        doubts = not talk.SECOND_THOUGHTS.isdisjoint(words)
+        if not (denies or conflicts or doubts):
             return
-        self._draft.excused = len(self._draft.statements)
+        self._draft.doubtful.update(self._tried, (each.id for each in self._latest), self._deduced if doubts else ())
+        self._tried, self._deduced = [], [] if doubts else self._deduced
         if not self._case and not talk.RETRACTIONS.isdisjoint(words) and v.NEGATIONS.isdisjoint(words):
             self._draft.withdrawals += [Withdrawal(self._step, each.id) for each in self._latest]
             self._latest = []

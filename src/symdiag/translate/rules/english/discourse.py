@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from symdiag.translate.rules.english.text import talk
@@ -25,6 +26,8 @@ class Link(Enum):
 class Segment(NamedTuple):
     tokens: Tokens
     link: Link
+    is_later: bool = False
+    """Whether a word such as `then` leads into it."""
 
 
 _CONNECTIVES = ((talk.THEREFORE, Link.THEREFORE), (talk.BECAUSE, Link.BECAUSE), (talk.BESIDES, Link.BESIDES))
@@ -47,7 +50,9 @@ def segments(tokens: Tokens) -> list[Segment]:
             start, link, conditional = at + length, next_link, False
         at += length or 1
     found += [Segment(main[start:], link), *(Segment(aside, Link.ASIDE) for aside in asides)]
-    return [Segment(core, link) for part, link in found if (core := unadorned(part))]
+    before = {token.start: earlier.word for earlier, token in pairwise(token for token in main if token.word != ",")}
+    cores = [(core, link) for part, link, _ in found if (core := unadorned(part))]
+    return [Segment(core, link, before.get(core[0].start) in talk.LATER) for core, link in cores]
 
 
 def unadorned(tokens: Tokens) -> Tokens:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from symdiag.logic import terms
 from symdiag.logic.program import PROBLEM, Opaque, Program, Role, Signature, Statement, Withdrawal
-from symdiag.logic.terms import TRUE, Term
+from symdiag.logic.terms import Term
 from symdiag.translate.rules.english.meaning import is_modal
 from symdiag.translate.rules.english.puzzle import Puzzle
 
@@ -17,11 +17,9 @@ class Draft:
     statements: list[Statement] = field(default_factory=list)
     """As the literal reading has them."""
     kinder: dict[str, Term] = field(default_factory=dict)
-    """The charitable formula of each statement that has one of its own."""
+    """The charitable formula of each claim."""
     doubtful: set[str] = field(default_factory=set)
     """The statements that a charitable reader does not hold the chain to."""
-    excused: int = 0
-    """How many of the first statements are doubtful because the chain later had second thoughts."""
     opaques: list[Opaque] = field(default_factory=list)
     withdrawals: list[Withdrawal] = field(default_factory=list)
 
@@ -33,15 +31,19 @@ class Draft:
         unread = [Opaque(PROBLEM, not_read(quote)) for quote in puzzle.unread] + self.opaques
         literal = [*_premises(puzzle, charitable=False), *self.statements]
         charitable = [*_premises(puzzle, charitable=True)]
+        for number, (formula, why) in enumerate(puzzle.granted([each.formula for each in literal]), 1):
+            charitable.append(Statement(Role.CONSTRAINT, PROBLEM, f"k{number}", formula, why))
         gaps = [Opaque(PROBLEM, f"the problem may lean on everyday knowledge: {puzzle.knowledge}")] * bool(
             puzzle.knowledge
         )
-        for number, statement in enumerate(self.statements):
-            if number < self.excused or statement.id in self.doubtful:
+        for statement in self.statements:
+            if statement.id in self.doubtful:
                 about = () if is_modal(statement.formula) else tuple(sorted(statement.formula.names))
                 gaps.append(Opaque(statement.step, f"{_quoted(statement.quote)} may not be asserted outright", about))
             else:
-                charitable.append(replace(statement, formula=self.kinder.get(statement.id, statement.formula)))
+                charitable.append(replace(statement, formula=self.kinder[statement.id]))
+                if charitable[-1] != statement:
+                    gaps.append(Opaque(statement.step, f"{_quoted(statement.quote)} has more than one reading", ()))
         first = self._program(puzzle, literal, unread)
         if literal == charitable and not gaps:
             return first, first
@@ -61,10 +63,8 @@ class Draft:
 
 
 def _premises(puzzle: Puzzle, *, charitable: bool) -> Iterator[Statement]:
-    for role, letter, premises in ((Role.GIVEN, "g", puzzle.givens), (Role.CONSTRAINT, "k", puzzle.constraints)):
-        for number, each in enumerate(premises, 1):
-            if (formula := each.charitable if charitable else each.literal) != TRUE:
-                yield Statement(role, PROBLEM, f"{letter}{number}", formula, each.quote)
+    for number, each in enumerate(puzzle.givens, 1):
+        yield Statement(Role.GIVEN, PROBLEM, f"g{number}", each.charitable if charitable else each.literal, each.quote)
 
 
 def _about_symbols(opaque: Opaque, signature: Signature) -> Opaque:

@@ -8,20 +8,21 @@ from enum import Enum, auto
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from symdiag.logic.terms import Call, Term, app, negate, walk
+from symdiag.logic.terms import Call, Term, app, conjoin, negate, walk
 from symdiag.translate.rules.english.meaning import (
     MAYBE,
     NONSENSE,
     PRONOUN,
     NounPhrase,
     Property,
+    choice,
     connect,
     individual,
     opposite,
 )
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import ends_in_s, is_past
-from symdiag.translate.rules.english.text.tokens import Words, phrase_at, trimmed
+from symdiag.translate.rules.english.text.tokens import Words, phrase_at, split, trimmed
 
 MAX_WORDS = 160
 """The longest sentence that is tried. A list of a dozen places fits."""
@@ -33,8 +34,9 @@ _MAX_NESTING = 40
 
 _T = TypeVar("_T")
 _Rule = TypeVar("_Rule", bound=Callable[..., Any])
-_MAX_SCENES = 3
+_MAX_SCENES = 12
 _SCENE_STARTS = v.words("from after before at in by once initially originally")
+_LISTING = v.words(", and")
 _COMMA = frozenset({","})
 _SEPARATORS = {"and": v.words(", and but"), "or": v.words(", or"), "nor": v.words(", nor")}
 _JOINING = v.words(", and but or nor")
@@ -44,7 +46,8 @@ class Break(Enum):
     """What may end a scene."""
 
     SENTENCE = auto()
-    STEP = auto()
+    LATER = auto()
+    """A word such as `then`, which may move the time on without saying how far."""
     UNREAD = auto()
 
 
@@ -71,6 +74,9 @@ def rule(method: _Rule) -> _Rule:
 
 
 class Grammar:
+    has_sequence = True
+    """Whether `then` may mean `next`. Where it cannot, it is half of a conditional."""
+
     def __init__(self) -> None:
         self.memo: dict[tuple[object, ...], Any] = {}
         self.work = self.allowance = self.nesting = 0
@@ -154,6 +160,10 @@ class Grammar:
         """The program's names for whatever `words` mention."""
         raise NotImplementedError
 
+    def list_item(self, number: int, words: Words) -> Words:
+        """The words that a numbered list leaves out of its item, if the number is part of what is said."""
+        return ()
+
     def scene(self, words: Words) -> tuple[int, object] | None:
         """How many of the first words set the scene for the rest (`from left to right`), and what they say."""
         return None
@@ -166,9 +176,9 @@ class Grammar:
         """The formula of a sentence of the problem, read without moving the chain's own scene on."""
         return self.sentence(words)
 
-    def situated(self, formula: Term, words: Words, *, outcome: bool) -> Term:
-        """`formula` in the present scene. An `outcome` follows `so`, or ends its step."""
-        return formula
+    def setting(self, formula: Term, words: Words, *, outcome: bool) -> Callable[[Term], Term]:
+        """What places `formula`, or a part of it, in the present scene. An `outcome` follows `so`, or ends its step."""
+        return lambda part: part
 
     # Sentences
 
@@ -233,7 +243,7 @@ class Grammar:
 
     @rule
     def clause(self, words: Words) -> Term | None:
-        if formula := self.notation(words):
+        if formula := self.notation(words) or self._respectively(words):
             return formula
         for cut in range(1, min(len(words), _MAX_SUBJECT + 1)):
             if words[cut] in v.FUNCTION_WORDS and words[cut] not in _VERBAL:
@@ -245,6 +255,18 @@ class Grammar:
                 return formula if not several or self.distributes(words[:cut], words[cut:], formula) else None
             if words[cut] in v.AUXILIARIES and v.RELATIVES.isdisjoint(words[:cut]):
                 break
+        return None
+
+    def _respectively(self, words: Words) -> Term | None:
+        """`Ann and Bo are first and second, respectively`."""
+        if words[-1] != "respectively" or "and" not in words:
+            return None
+        for cut in range(words.index("and") + 2, min(len(words), _MAX_SUBJECT)):
+            subjects, (first, *others) = split(words[:cut], _LISTING), split(words[cut:-1], _LISTING) or [()]
+            for length in range(1, len(first)) if len(subjects) == len(others) + 1 else ():
+                tails = (first, *(first[:length] + other for other in others))
+                if all(parts := [self.clause(subject + tail) for subject, tail in zip(subjects, tails, strict=True)]):
+                    return conjoin(filter(None, parts))
         return None
 
     # Coordination
@@ -356,11 +378,14 @@ class Grammar:
         return self.complements(words[1:]) if words[0] in v.BE else self.action(words)
 
     def _after_be(self, words: Words) -> Property | None:
-        """`not` covers all of `not red or blue`, but only the first part of `not red and big`."""
-        if words[:1] != ("not",) or "not" in words[1:] or ({"and", "but"} & {*words} and words[1] != "both"):
+        """`not` covers all of `not red or blue`. Of `not red and big` it likelier covers only the first part."""
+        if words[:1] != ("not",) or "not" in words[1:] or "but" in words:
             return self.complements(words)
-        holds = self.complements(tuple("or" if word == "nor" else word for word in words[1:]))
-        return holds and opposite(holds)
+        whole = self.complements(tuple("or" if word == "nor" else word for word in words[1:]))
+        first = self.complements(words) if "and" in words and words[1] != "both" else None
+        if whole and first:
+            return lambda term: choice("not", first(term), negate(whole(term)))
+        return first or (whole and opposite(whole))
 
     @rule
     def complements(self, words: Words) -> Property | None:

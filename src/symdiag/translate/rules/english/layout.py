@@ -8,6 +8,7 @@ from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.tokens import (
     Sentence,
     Tokens,
+    Words,
     label_of,
     phrase_at,
     sentences,
@@ -29,11 +30,20 @@ class Layout:
     stem: Tokens = ()
     """An unfinished sentence, which each option completes."""
     options: dict[str, Tokens] = field(default_factory=dict)
+    common: frozenset[str] = frozenset()
+    """The words that are somewhere written without a capital."""
+
+    def spell(self, name: Words) -> str:
+        """A name as messages show it: `Ann`, `the red book`."""
+        if name[0] in self.common:
+            return " ".join(("the", *name))
+        return " ".join(word if word in self.common else word.capitalize() for word in name)
 
 
 def lay_out(text: str) -> Layout:
-    layout = Layout(text)
-    body, layout.options = _without_options([part for each in sentences(text) for part in _cut_at_labels(each)])
+    parts = [part for each in sentences(text) for part in _cut_at_labels(each)]
+    layout = Layout(text, common=frozenset(token.word for part in parts for token in part.tokens if not token.capital))
+    body, layout.options = _without_options(parts)
     awaited = False
     for sentence in body:
         heading, tokens = _headed(sentence.tokens)

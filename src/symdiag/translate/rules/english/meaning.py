@@ -128,6 +128,14 @@ def is_modal(formula: Term) -> bool:
     return any(isinstance(node, App) and node.op == "possible" for node in walk(formula))
 
 
+def is_universal(formula: Term) -> bool:
+    """It has no quantifier, or is one universal rule, or a conjunction of such."""
+    if isinstance(formula, App) and formula.op == "and":
+        return all(map(is_universal, formula.args))
+    body = formula.body if isinstance(formula, Bind) and formula.op == "forall" else formula
+    return not any(isinstance(node, Bind) for node in walk(body))
+
+
 class Claimed(NamedTuple):
     literal: Term
     charitable: Term
@@ -150,6 +158,10 @@ def _without_maybe(formula: Term, *, exhaustive: bool) -> Term:
     match formula:
         case App("and", parts):
             return conjoin(_without_maybe(part, exhaustive=exhaustive) for part in parts)
+        case App("not", (Call(name, (inner,)),)) if name == MAYBE:
+            return negate(inner)
+        case App("or", parts) if all(isinstance(part, Call) and part.name == MAYBE for part in parts):
+            return _without_maybe(Call(MAYBE, (unmarked(formula, MAYBE, conjoin),)), exhaustive=exhaustive)
         case Call(name, (inner,)) if name == MAYBE:
             is_list = isinstance(inner, App) and inner.op == "or" and all(map(_is_equation, inner.args))
             return TRUE if inner == STILL_OPEN else inner if is_list and exhaustive else app("possible", inner)

@@ -1,12 +1,14 @@
 """A sentence of a chain, cut into the pieces that are read and those that are not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 
-from symdiag.logic.terms import TRUE, Term
+from symdiag.logic.terms import FALSE, TRUE, Term, conjoin
 from symdiag.translate.rules.english.assertions import Assertions, Said
 from symdiag.translate.rules.english.discourse import Link, Segment, is_idle, is_plan, segments, supposed, unadorned
 from symdiag.translate.rules.english.grammar import Break, Grammar, separations
+from symdiag.translate.rules.english.meaning import is_ambiguous
 from symdiag.translate.rules.english.text import talk
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.tokens import Tokens, Words, words_of
@@ -49,7 +51,17 @@ class Cutter:
             is_outcome = part.link is Link.THEREFORE or tokens[0].word == "now" or (ends_step and part is parts[-1])
             pieces += self._segment(part, pieces[-1] if pieces else None, outcome=is_outcome)
         _spread_doubt(pieces)
+        if not self._grammar.has_sequence and _lacks_its_if(words_of(tokens)):
+            return [replace(piece, is_doubtful=True) for piece in pieces]
+        if all(piece.use in (Use.PLAN, Use.UNREAD) for piece in pieces) and self._is_all_planning(pieces):
+            return [replace(piece, use=Use.PLAN) for piece in pieces]
         return pieces
+
+    def _is_all_planning(self, pieces: list[Piece]) -> bool:
+        """`If there are gaps, I can look for more clues` names nothing in the problem."""
+        others = tuple(word for piece in pieces if piece.use is Use.UNREAD for word in piece.words)
+        is_calm = (talk.SUPPOSING | talk.SECOND_THOUGHTS | talk.CONFLICTS).isdisjoint(others)
+        return is_calm and any(piece.use is Use.PLAN for piece in pieces) and not self._grammar.mentioned(others)
 
     def _is_bracketed_scene(self, part: Segment) -> bool:
         """`(from left to right)` governs the words before it."""
@@ -58,7 +70,9 @@ class Cutter:
         return found is not None and found[0] == len(words)
 
     def _segment(self, part: Segment, previous: Piece | None, *, outcome: bool) -> list[Piece]:
-        tokens, link = part
+        tokens, link, is_later = part
+        if is_later:
+            self._grammar.enter(Break.LATER)
         words = words_of(tokens)
         if (content := supposed(words)) is not None:
             formula = self._grammar.sentence(content)
@@ -70,10 +84,25 @@ class Cutter:
         core = unadorned(tokens[lead + start : lead + end]) if scenes else tokens
         found = self._chunks(core, link, previous) if core else []
         for piece in found:
-            if piece.use is Use.UNREAD:
+            if piece.use in (Use.UNREAD, Use.PLAN):
                 self._grammar.enter(Break.UNREAD)
-            piece.formula = self._grammar.situated(piece.formula, piece.words, outcome=outcome)
-        return pieces + found
+            is_outcome = outcome and (link is Link.THEREFORE or piece is found[-1])
+            pieces += self._situated(piece, outcome=is_outcome) if piece.use is Use.CLAIM else [piece]
+        return pieces
+
+    def _situated(self, piece: Piece, *, outcome: bool) -> list[Piece]:
+        """A claim in its scene, cut into its clauses unless they must all be read in one of several ways."""
+        grammar, words = self._grammar, piece.words
+        situate = grammar.setting(piece.formula, words, outcome=outcome)
+        whole = replace(piece, formula=situate(piece.formula))
+        spans = [] if is_ambiguous(whole.formula) else grammar.clauses(words)
+        parts = [(piece.tokens[start:end], grammar.sentence(words[start:end])) for start, end in spans]
+        if len(parts) < 2 or conjoin(formula or FALSE for _, formula in parts) != piece.formula:
+            return [whole]
+        return [
+            replace(piece, tokens=tokens, formula=situate(formula or FALSE), link=Link.NONE if at else piece.link)
+            for at, (tokens, formula) in enumerate(parts)
+        ]
 
     def _stages(self, words: Words, at: int) -> bool:
         """Whether a scene starts at `at`, with only talk such as `we know that` before it."""
@@ -84,7 +113,7 @@ class Cutter:
         """The longest readable runs between commas and `and`s, from left to right."""
         words = words_of(tokens)
         if said := self._assertions.said(words) or self._elliptical(words, link, previous):
-            return self._claims(tokens, said, link)
+            return [_claim(tokens, said, link)]
         cuts = [*separations(words, 0, _SOFT_CUTS), (len(words), len(words))]
         pieces: list[Piece] = []
         start = 0
@@ -93,7 +122,7 @@ class Cutter:
             runs = ((end, resume, self._assertions.said(words[start:end])) for end, resume in reversed(ahead))
             end, resume, said = next((run for run in runs if run[2]), (*ahead[0], None))
             if said:
-                found = self._claims(tokens[start:end], said, link)
+                found = [_claim(tokens[start:end], said, link)]
             elif (
                 pieces and pieces[-1].use in (Use.UNREAD, Use.PLAN) and link is Link.NONE and words[start - 1] == "and"
             ):
@@ -119,26 +148,20 @@ class Cutter:
         formula = verb and self._grammar.sentence((*before[: verb + 1], *words))
         return Said(formula, 0, len(words), is_doubtful=True) if formula else None
 
-    def _claims(self, tokens: Tokens, said: Said, link: Link) -> list[Piece]:
-        core = tokens[said.start : said.end]
-        words = words_of(core)
-        spans = [] if said.is_answer else self._grammar.clauses(words)
-        parts = [(core[start:end], self._grammar.sentence(words[start:end])) for start, end in spans if spans[1:]]
-        if not parts or not all(formula for _, formula in parts) or self._grammar.sentence(words) != said.formula:
-            parts = [(core, said.formula)]
-        use = Use.ANSWER if said.is_answer else Use.CLAIM
-        links = [link, *[Link.NONE] * len(parts)]
-        return [
-            Piece(use, part, each, formula, said.is_doubtful)
-            for (part, formula), each in zip(parts, links, strict=False)
-            if formula
-        ]
-
     def _unread(self, tokens: Tokens, link: Link) -> list[Piece]:
         words = words_of(unadorned(tokens))
         if is_idle(words):
             return []
         return [Piece(Use.PLAN if is_plan(words) else Use.UNREAD, tokens, link)]
+
+
+def _claim(tokens: Tokens, said: Said, link: Link) -> Piece:
+    use = Use.ANSWER if said.is_answer else Use.CLAIM
+    return Piece(use, tokens[said.start : said.end], link, said.formula, said.is_doubtful)
+
+
+def _lacks_its_if(words: Words) -> bool:
+    return (",", "then") in pairwise(words[2:]) and v.CONDITIONALS.isdisjoint(words) and "since" not in words
 
 
 def _spread_doubt(pieces: list[Piece]) -> None:

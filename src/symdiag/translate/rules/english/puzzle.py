@@ -1,19 +1,15 @@
 """A problem that has been read: its grammar, its premises, and the symbols that they use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from symdiag.logic.operators import BINDERS, BUILT_IN_SORTS, OPERATORS
 from symdiag.logic.program import Signature
 from symdiag.logic.terms import Term, substitute
 from symdiag.translate.rules.english.grammar import Grammar
 from symdiag.translate.rules.english.meaning import PRONOUN, exclusive, inclusive, readings
 from symdiag.translate.rules.english.question import Question
 from symdiag.translate.rules.english.text.tokens import Tokens, words_of
-
-RESERVED = frozenset({*OPERATORS, *BINDERS, *BUILT_IN_SORTS, *"xyzwuvst", "pm", "option", "deg", "thing"})
-"""Names that mean something else in a program."""
 
 
 class Premise(NamedTuple):
@@ -30,8 +26,8 @@ class Puzzle:
     signature: Callable[[Sequence[Term]], tuple[Signature, dict[Term, Term]]]
     """The signature for all the formulas of a program, and the terms to rewrite in them so that they fit it."""
     unread: list[str] = field(default_factory=list)
-    constraints: list[Premise] = field(default_factory=list)
-    """What goes without saying. One whose literal side is `true` belongs to the charitable reading alone."""
+    granted: Callable[[Sequence[Term]], Iterable[tuple[Term, str]]] = lambda _: ()
+    """What a charitable reader takes to go without saying, and why, in a program with these formulas."""
     knowledge: str = ""
     """Why the problem may lean on everyday knowledge. A charitable reader then finds no premise missing."""
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from symdiag.logic.terms import Term, app, negate
+from symdiag.translate.rules.english.cast import bare
 from symdiag.translate.rules.english.discourse import is_idle
 from symdiag.translate.rules.english.grammar import Grammar
 from symdiag.translate.rules.english.layout import Layout
@@ -64,7 +65,8 @@ class Question:
             before, after = self._frame
             whole = self._read(before + answer + after) or self._read(before[:-1] + answer + after)
             return whole or self._read(answer)
-        formula = self._read(answer) if self._mode else None
+        named = [text for text in self.texts.values() if answer and bare(text)[: len(bare(answer))] == bare(answer)]
+        formula = self._read(named[0] if len(named) == 1 and is_content(answer[-1]) else answer) if self._mode else None
         return formula and self._mode and self._mode(formula)
 
     def judged(self, formula: Term, verdict: Words) -> Term | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from symdiag.logic.terms import Atom
 from symdiag.translate.rules.english.cast import Cast
 from symdiag.translate.rules.english.text import vocabulary as v
-from symdiag.translate.rules.english.text.morphology import singulars, verb_among
+from symdiag.translate.rules.english.text.morphology import noun_forms, verb_among
 from symdiag.translate.rules.english.text.tokens import Words
 
 SWAPPING = v.words("swap trade exchange switch")
@@ -52,7 +52,7 @@ class EventReader:
         self.introduce(introduced)
 
     def introduce(self, words: Iterable[str]) -> None:
-        self._kinds.update(form for word in words for form in (word, *singulars(word)))
+        self._kinds.update(form for word in words for form in noun_forms(word))
 
     def read(self, words: Words) -> Event | None:
         if len(words) > MAX_EVENT:
@@ -108,4 +108,4 @@ class EventReader:
     def _is_holding(self, words: Words) -> bool:
         """`their gifts`, `what they have`, or nothing at all."""
         nouns = [word for word in words if word not in _FILLERS]
-        return len(nouns) <= 1 and all(not self._kinds.isdisjoint([noun, *singulars(noun)]) for noun in nouns)
+        return len(nouns) <= 1 and all(not self._kinds.isdisjoint(noun_forms(noun)) for noun in nouns)

@@ -1,13 +1,13 @@
 """Who holds what, at each moment of a run of swaps and gifts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from symdiag.logic.terms import Atom, Call, Term, app, conjoin, negate, walk
 from symdiag.translate.rules.english.cast import Cast
 from symdiag.translate.rules.english.grammar import Break, Grammar, rule
 from symdiag.translate.rules.english.holdings.events import MAX_EVENT, Event, EventReader
-from symdiag.translate.rules.english.holdings.timeline import Moment, Timeline
+from symdiag.translate.rules.english.holdings.timeline import Moment, Timeline, may_name_a_moment
 from symdiag.translate.rules.english.meaning import (
     NONSENSE,
     PRONOUN,
@@ -73,7 +73,12 @@ class Holdings(Grammar):
 
     def scene(self, words: Words) -> tuple[int, object] | None:
         start = int(words[0] in v.ORDINALS and words[1:2] == (",",)) * 2
-        for end in range(min(len(words), start + MAX_EVENT + 1), start, -1):
+        ahead = words[start : start + MAX_EVENT + 1]
+        ahead = ahead[: ahead.index(":")] if ":" in ahead else ahead
+        if not any(map(may_name_a_moment, ahead)):
+            meeting = self._timeline.meeting(ahead)
+            return meeting and (start + len(ahead), meeting)
+        for end in range(start + len(ahead), start, -1):
             if moment := self._timeline.moment(words[start:end]):
                 return end, moment
         return None
@@ -90,9 +95,9 @@ class Holdings(Grammar):
         formula = self.sentence(words)
         return None if formula is None or time is None else self.at(0 if is_early else time, formula)
 
-    def situated(self, formula: Term, words: Words, *, outcome: bool) -> Term:
+    def setting(self, formula: Term, words: Words, *, outcome: bool) -> Callable[[Term], Term]:
         if _HOLDER not in formula.names:
-            return formula
+            return lambda part: part
         people = {node for node in walk(formula) if self.is_individual(node)}
         past = any(word in ("was", "were") or (is_past(word) and verb_among(word, self._verbs)) for word in words)
         times = self._timeline.times(people, past=past, outcome=outcome)
@@ -100,7 +105,9 @@ class Holdings(Grammar):
             times = [0, *times[1:], max(times[0] - 1, 0)] if times[0] and _AT_FIRST.isdisjoint(words) else [0, *times]
         elif any(verb_among(word, _ENDING) for word in words):
             times = [*times, self._timeline.end]
-        return NONSENSE if len(times) > _MAX_TIMES else choice("time", *(self.at(time, formula) for time in times))
+        if len(times) > _MAX_TIMES:
+            return lambda _: NONSENSE
+        return lambda part: choice("time", *(self.at(time, part) for time in times))
 
     def at(self, time: int, formula: Term) -> Term:
         return unmarked(formula, _HOLDER, partial(Call, holder(time)))

@@ -12,7 +12,7 @@ from symdiag.translate.rules.english.discourse import Link, segments
 from symdiag.translate.rules.english.holdings.events import GIVING, SWAPPING, TAKING, Event, EventReader
 from symdiag.translate.rules.english.holdings.phrases import HOLDING, Holdings, holder
 from symdiag.translate.rules.english.layout import Layout
-from symdiag.translate.rules.english.puzzle import RESERVED, Premise, Puzzle
+from symdiag.translate.rules.english.puzzle import Premise, Puzzle
 from symdiag.translate.rules.english.question import Question
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import infinitives, is_content, verb_among
@@ -43,16 +43,17 @@ def holdings_puzzle(layout: Layout) -> Puzzle | None:
     first = next((at for at, state in enumerate(states) if state), len(states))
     last = next((at for at in range(first, len(states)) if not states[at]), len(states))
     start = [holding for state in states[first:last] for holding in state]
-    taken = {*RESERVED, PERSON, ITEM}
     named = [(token.word,) for tokens in layout.premises[last:] for token in tokens[1:] if is_proper_name(token)]
-    items = Cast([each.item for each in start if each.item != ("nothing",)], taken)
-    people = Cast([*(each.person for each in start), *(name for name in named if not items.is_mentioned(name))], taken)
+    items = Cast([each.item for each in start if each.item != ("nothing",)], layout.spell)
+    people = Cast(
+        [*(each.person for each in start), *(name for name in named if not items.is_mentioned(name))], layout.spell
+    )
     held = {
         item: person
         for each in start
         if (item := items.members.get(bare(each.item))) and (person := people.members[bare(each.person)])
     }
-    is_distinct = len(held) == sum(each.item != ("nothing",) for each in start)
+    is_distinct = len(held) == sum(each.item != ("nothing",) for each in start) and {*held}.isdisjoint(people.atoms)
     if not (is_distinct and 0 < len(held) <= MAX_MEMBERS and 1 < len(people.atoms) <= MAX_MEMBERS):
         return None
     introduced = [token.word for tokens in layout.premises[:last] for token in tokens]
@@ -137,7 +138,7 @@ def _events(
         if not events and not people.is_mentioned(words) and _is_announcement(words):
             reader.introduce(words)
             continue
-        for part, link in segments(tokens):
+        for part, link, _ in segments(tokens):
             part = stripped(part, _SEQUENCING | v.PUNCTUATION)
             event = reader.read(words_of(part)) if link in (Link.NONE, Link.BESIDES) else None
             if not event or not holders or not (holders := event.after(holders)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symdiag.logic.terms import Term
 from symdiag.translate.rules.english.grammar import Break
-from symdiag.translate.rules.english.holdings.events import GIVING, SWAPPING, Event, EventReader
+from symdiag.translate.rules.english.holdings.events import GIVING, SWAPPING, TAKING, Event, EventReader
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import is_content, verb_among
 from symdiag.translate.rules.english.text.tokens import Words, phrase_at
@@ -17,8 +17,15 @@ _START = v.phrases(
 )
 _END = v.phrases("at the end | in the end | by the end | ultimately | end | at end")
 _STATES = v.words("state setup situation holdings positions assignment assignments arrangement configuration result")
-_HAPPENINGS = SWAPPING | GIVING | v.words("gift move round")
+_HAPPENINGS = SWAPPING | GIVING | TAKING | v.words("gift move round")
 _LATEST = v.phrases("that | this | the swap | this swap | that swap | swapping | the trade | the exchange | they swap")
+
+
+_CUES = frozenset(phrase[-1] for phrase in _START | _END) | v.words("initial starting final after before <->")
+
+
+def may_name_a_moment(word: str) -> bool:
+    return word in _CUES or verb_among(word, _HAPPENINGS) is not None
 
 
 class When(Enum):
@@ -43,6 +50,8 @@ class Timeline:
         self._when: When | None = None
         """None if nothing says when."""
         self._same_sentence = False
+        self._recited = False
+        """Several events were named with no state between them, perhaps only to repeat the problem."""
         self._reported: set[Term] = set()
         """Those whose holdings earlier sentences have given since the last moment was named."""
         self._reporting: set[Term] = set()
@@ -65,6 +74,11 @@ class Timeline:
         if isinstance(event, Event) and not self._alike(event):
             return None
         return Moment(when or When.AROUND, event) if event else None
+
+    def meeting(self, words: Words) -> Moment | None:
+        """`Ann and Bo` alone, as a heading for their swap."""
+        event = self._reader.pair(words)
+        return Moment(When.AROUND, event) if event and self._alike(event) else None
 
     def _numbered(self, words: Words) -> int | None:
         match words[words[:1] == ("the",) :]:
@@ -90,9 +104,11 @@ class Timeline:
         if isinstance(scene, Break):
             self._reported |= self._reporting
             self._same_sentence = False
-            self._when = None if scene is Break.UNREAD else self._when
+            is_consequence = scene is Break.LATER and self._when is When.AROUND and not self._reported
+            self._when = self._when if scene is Break.SENTENCE or is_consequence else None
             return None
         when, event = scene
+        before, is_silent = self._reached, self._when is When.AROUND and not (self._reported or self._reporting)
         if isinstance(event, Event):
             self._reached = self._matches(event)
         elif event is not None:
@@ -101,6 +117,7 @@ class Timeline:
             return None
         restates = when is When.AROUND and self._same_sentence and self._when and not self._reporting
         self._when = self._when if restates else when
+        self._recited = is_silent and when is When.AROUND and (self._recited or before != self._reached)
         self._same_sentence = True
         self._reported, self._reporting = set(), set()
         return self._reached[0] if isinstance(event, Event) else None
@@ -118,11 +135,11 @@ class Timeline:
         """When a report on what `people` hold could be meant, likeliest first."""
         times = [max(time - (self._when is When.BEFORE), 0) for time in self._reached]
         around = self._when is When.AROUND
-        is_repeat = not (self._reported.isdisjoint(people) or times == [self.end] or (around and outcome))
+        is_repeat = not (self._reported.isdisjoint(people) or (outcome and (around or times == [self.end])))
         self._reporting |= people
         if past and around:
             times = [time - 1 for time in times]
-        if self._when is None or is_repeat or (past and (around or not self._same_sentence)):
+        if self._when is None or is_repeat or self._recited or (past and (around or not self._same_sentence)):
             return [*dict.fromkeys([*times, *range(self.end + 1)])]
         if around and not (outcome and self._same_sentence):
             times += [time - 1 for time in times]

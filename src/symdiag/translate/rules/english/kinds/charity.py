@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from symdiag.logic.terms import App, Atom, Bind, Call, Sym, Term, app, conjuncts, negate
-from symdiag.translate.rules.english.kinds.lexicon import Kind
+from symdiag.translate.rules.english.kinds.lexicon import Kind, Lexicon
 from symdiag.translate.rules.english.kinds.phrases import THING, Categories
+from symdiag.translate.rules.english.meaning import is_universal
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import is_content
 
@@ -14,14 +15,20 @@ _STRUCTURED_VERBS = v.words("meet marry equal touch resemble contain include pre
 """Relations that anyone knows to be symmetric or transitive."""
 
 
-def everyday_facts(grammar: Categories) -> Iterator[tuple[Term, str]]:
-    """The cat is a cat, nothing is both big and small, and whoever is unhappy is not happy."""
-    entries = grammar.lexicon.entries
+def everyday_facts(lexicon: Lexicon, formulas: Sequence[Term]) -> Iterator[tuple[Term, str]]:
+    """The cat is a cat, nothing is both big and small, and whoever is unhappy is not happy.
+
+    Where `some` is used, `all robins` also takes for granted that there are robins.
+    """
+    entries = lexicon.entries
     named = {entry.lemmas[0]: name for name, entry in entries.items() if entry.arity == 1 and len(entry.lemmas) == 1}
     for name, entry in entries.items():
         for word in entry.lemmas if entry.kind is Kind.INDIVIDUAL else ():
             if word in named:
                 yield Call(named[word], (Atom(name),)), f"“{word}” describes {' '.join(entry.lemmas)}"
+    if not all(map(is_universal, formulas)):
+        for word in sorted(lexicon.nouns.intersection(named)):
+            yield Bind("exists", _X.name, THING, Call(named[word], (_X,))), f"“{word}” names something"
     prefixed = [(word, prefix + word) for word in named for prefix in v.NEGATIVE_PREFIXES]
     for pairs, op, denied, why in (
         ([*v.COMPLEMENTS, *prefixed], "iff", True, "are opposites"),
@@ -43,10 +50,10 @@ def leans_on_knowledge(grammar: Categories, givens: Sequence[Term]) -> str:
     parts = [part for given in givens for part in conjuncts(given)]
     in_rules = {name for part in parts if not isinstance(part, Call) for name in part.names}
     concluded = {name for part in parts for name in _conclusion(part).names}
-    is_described = any(name.startswith("the_") for name in lexicon.entries)
+    is_described = any(name.startswith("the ") for name in lexicon.entries)
     for name, entry in predicates.items():
         phrase = " ".join(entry.lemmas)
-        is_noun = phrase in lexicon.nouns
+        is_noun = entry.kind is Kind.QUALITY and phrase in lexicon.nouns
         if entry.arity == 2 and (entry.kind is Kind.QUALITY or entry.lemmas[1:] or phrase in _STRUCTURED_VERBS):
             return f"“{phrase}” may be symmetric or transitive"
         if any(shared[word] > 1 for word in entry.lemmas):

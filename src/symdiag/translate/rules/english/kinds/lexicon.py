@@ -1,12 +1,12 @@
 """The individuals and predicates of a problem, which are learnt from its words and then fixed for its chain."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
+from symdiag.logic.operators import BINDERS, BUILT_IN_SORTS, OPERATORS
 from symdiag.logic.terms import fresh_name
-from symdiag.translate.rules.english.puzzle import RESERVED
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import (
     Lemmas,
@@ -16,7 +16,10 @@ from symdiag.translate.rules.english.text.morphology import (
     singulars,
     third_person,
 )
-from symdiag.translate.rules.english.text.tokens import Tokens, Words
+from symdiag.translate.rules.english.text.tokens import Tokens, Words, words_of
+
+_RESERVED = frozenset({*OPERATORS, *BINDERS, *BUILT_IN_SORTS, *"xyzwuvst", "pm", "option", "deg", "thing"})
+"""Names that mean something else in a program."""
 
 
 class Kind(Enum):
@@ -41,15 +44,15 @@ class Lexicon:
         self.names, self.sure_names = _names(problem)
         self.entries: dict[str, Entry] = {}
         self._symbols: dict[Entry, str] = {}
-        self._taken = set(RESERVED)
-        self.nouns: set[str] = set()
+        self._taken = set(_RESERVED)
+        self.nouns = frozenset(self.singular(word) for tokens in problem for word in _nouns(words_of(tokens)))
         self._users: dict[str, list[str]] = {}
         self.learning = True
 
-    def symbol(self, entry: Entry, spelling: Words = ()) -> str | None:
+    def symbol(self, entry: Entry, spelling: str = "") -> str | None:
         """The entry's name in the program, or None if the problem never used it."""
         if entry not in self._symbols and self.learning:
-            name = fresh_name("_".join(spelling or entry.lemmas), self._taken)
+            name = fresh_name(spelling or "_".join(entry.lemmas), self._taken)
             self._taken.add(name)
             self._symbols[entry], self.entries[name] = name, entry
         return self._symbols.get(entry)
@@ -73,13 +76,28 @@ class Lexicon:
         if entry.kind is Kind.VERB:
             head = third_person(first)
         else:
-            head = f"is {'an' if first[0] in 'aeiou' else 'a'} {first}" if first in self.nouns else f"is {first}"
+            head = (
+                f"is {'an' if first[0] in 'aeiou' else 'a'} {first}"
+                if first in self.nouns and not rest
+                else f"is {first}"
+            )
         return " ".join(["{0}" if entry.arity else "it", head, *rest, *["{1}"] * (entry.arity - 1)])
 
     def mentioned(self, words: Words) -> list[str]:
         """The names of the entries that share a word with `words`."""
         forms = (form for word in words for form in (word, *singulars(word), *infinitives(word)))
         return list(dict.fromkeys(name for form in forms for name in self._users.get(form, ())))
+
+
+def _nouns(words: Words) -> Iterator[str]:
+    """The words that are used as nouns: plurals that are no verb's third person, and `bird` in `a small bird`."""
+    counted = False
+    for before, word, after in zip(("", *words), words, (*words[1:], "."), strict=False):
+        counted = word in ("a", "an", "every", "each") or (counted and is_content(word))
+        ends_phrase = not is_content(after) or is_plural(after)
+        if is_content(word) and (ends_phrase if counted else is_plural(word) and "are" in (before, after)):
+            counted = False
+            yield word
 
 
 def _names(problem: Sequence[Tokens]) -> tuple[frozenset[str], frozenset[str]]:

@@ -7,6 +7,7 @@ from symdiag.logic.terms import (
     FALSE,
     TRUE,
     Atom,
+    Bind,
     Call,
     Sym,
     Term,
@@ -27,6 +28,7 @@ from symdiag.translate.rules.english.meaning import (
     NounPhrase,
     Property,
     bind,
+    choice,
     individual,
     opposite,
 )
@@ -43,10 +45,13 @@ _INDEFINITES = v.SOMEONE | {"anyone", "anybody", "anything"}
 _PHRASE_WORDS = v.ARTICLES | v.PREPOSITIONS | v.POSSESSIVES | {"more", "less"}
 _OBJECT_STARTS = v.UNIVERSALS | v.EVERYONE | v.SOMEONE | v.NOBODY | v.REFLEXIVES | v.PRONOUNS
 _OBJECT_STARTS |= v.words("the no some both either neither")
+_STATES = v.words("on off over inside")
 _WEATHER = v.words("rain snow hail thunder freeze drizzle sunny cloudy windy foggy rainy stormy night daytime")
 
 
 class Categories(Grammar):
+    has_sequence = False
+
     def __init__(self, problem: Sequence[Tokens]) -> None:
         super().__init__()
         self.lexicon = Lexicon(problem)
@@ -78,6 +83,16 @@ class Categories(Grammar):
         return has_object or (verb_among(words[0], v.COMMON_VERBS) is not None and words[0] not in ("open", "close"))
 
     # Sentences
+
+    def statement(self, words: Words) -> Term | None:
+        """In `Bo is big and red things are round`, the rule may be about things that are big and red."""
+        formula = super().statement(words)
+        for at in range(3, len(words) - 1) if formula and v.CONDITIONALS.isdisjoint(words) else ():
+            if words[at] == "and" and words[at - 2] in v.BE and words[at + 1] not in self.lexicon.names:
+                first, shared = self.clause(words[:at]), self.clause(words[at - 1 :])
+                if formula and first and isinstance(shared, Bind):
+                    return choice("shared", formula, conjoin([first, shared]))
+        return formula
 
     def conditional(self, condition: Term, consequence: Term, op: str, words: Words) -> Term | None:
         """`If someone is red then they are big` speaks of everyone."""
@@ -167,13 +182,15 @@ class Categories(Grammar):
         return bool(words) and is_plural(_head(words)) and words[0] not in self.lexicon.sure_names
 
     def _individual(self, words: Words) -> Atom | None:
-        described = words[0] in ("the", "this", "that")
+        described = words[0] == "the" or (words[0] in ("this", "that") and self.lexicon.names.isdisjoint(words))
         core = words[described:]
         if not 0 < len(core) <= _MAX_NAME or not all(is_content(word) or word.isdigit() for word in core):
             return None
         if self.lexicon.learning and not described and not self.lexicon.names.issuperset(core):
             return None
-        name = self.lexicon.symbol(Entry(Kind.INDIVIDUAL, core), ("the", *core) if described else core)
+        name = self.lexicon.symbol(
+            Entry(Kind.INDIVIDUAL, core), " ".join(words) if described else " ".join(core).title()
+        )
         return Atom(name) if name else None
 
     def _determined(self, determiner: str, kind: Property, plural: bool | None) -> NounPhrase:
@@ -206,7 +223,6 @@ class Categories(Grammar):
             parts[at] = opposite(denied)
         if cut < len(words):
             parts.append(self.predicate(words[cut + 1 :], None))
-        self.lexicon.nouns.add(self.lexicon.singular(described[-1]))
         if len(parts) > 1:
             self._note_head(words[:cut])
         known = [part for part in parts if part]
@@ -232,7 +248,9 @@ class Categories(Grammar):
         if first.endswith("ing") and (not rest or not self._is_adjective(first) or self._starts_object(rest)):
             return self._quality(first) if not rest and self._is_adjective(first) else self.action(words)
         if len(words) == 1:
-            return None if first in self.lexicon.sure_names else self._quality(first) if is_content(first) else None
+            if first in _STATES:
+                return self._property(Kind.QUALITY, words)
+            return self._quality(first) if is_content(first) and first not in self.lexicon.sure_names else None
         if rest[0] == "by" and is_past(first) and (agents := self._objects(rest[1:])):
             return self._relation(Kind.VERB, (self.lexicon.infinitive(first),), agents, passive=True)
         if v.PREPOSITIONS.isdisjoint(words) or not v.RELATIVES.isdisjoint(words[: _MAX_NAME + 1]):

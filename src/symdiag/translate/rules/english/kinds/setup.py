@@ -5,16 +5,17 @@ from functools import partial
 
 from symdiag.logic.operators import BOOL
 from symdiag.logic.program import Signature, Symbol
-from symdiag.logic.terms import TRUE, App, Atom, Bind, Sym, Term, fresh_name, walk
+from symdiag.logic.terms import App, Atom, Bind, Sym, Term, fresh_name, walk
 from symdiag.translate.rules.english.kinds.charity import everyday_facts, leans_on_knowledge
 from symdiag.translate.rules.english.kinds.lexicon import Kind, Lexicon
 from symdiag.translate.rules.english.kinds.phrases import THING, Categories
 from symdiag.translate.rules.english.layout import Layout
-from symdiag.translate.rules.english.puzzle import Premise, Puzzle, premise, read_premises
+from symdiag.translate.rules.english.meaning import is_universal
+from symdiag.translate.rules.english.puzzle import Puzzle, premise, read_premises
 from symdiag.translate.rules.english.question import Question
 from symdiag.translate.rules.english.text.tokens import source
 
-_STRANGER = "someone_else"
+_STRANGER = "something else"
 
 
 def kinds_puzzle(layout: Layout) -> Puzzle | None:
@@ -32,11 +33,11 @@ def kinds_puzzle(layout: Layout) -> Puzzle | None:
     formulas = [*(each.literal for each in givens), *filter(None, [question.proposition, *question.options.values()])]
     grammar.lexicon.fix(dict.fromkeys(name for formula in formulas for name in _names(formula)))
     stated = [each.literal for each in givens]
-    facts = [Premise(TRUE, formula, why) for formula, why in everyday_facts(grammar)]
     knowledge = leans_on_knowledge(grammar, stated)
     if not (question.is_read and all(question.options.values())):
         knowledge = "its question was not read"
-    return Puzzle(grammar, question, givens, partial(_signature, grammar.lexicon), unread, facts, knowledge)
+    signature, granted = partial(_signature, grammar.lexicon), partial(everyday_facts, grammar.lexicon)
+    return Puzzle(grammar, question, givens, signature, unread, granted, knowledge)
 
 
 def _is_rule(formula: Term) -> bool:
@@ -55,16 +56,8 @@ def _signature(lexicon: Lexicon, formulas: Sequence[Term]) -> tuple[Signature, d
         for name, entry in lexicon.entries.items()
         if entry.kind is not Kind.INDIVIDUAL
     }
-    if all(_is_plain(formula) for formula in formulas):
+    if all(is_universal(formula) for formula in formulas):
         stranger = fresh_name(_STRANGER, set(lexicon.entries))
         return Signature(symbols, {THING.name: (*individuals, stranger)}), {}
     symbols |= dict.fromkeys(individuals, Symbol(THING.name))
     return Signature(symbols, {THING.name: None}), {Atom(name): Sym(name) for name in individuals}
-
-
-def _is_plain(formula: Term) -> bool:
-    """It has no quantifier, or is one universal rule, or a conjunction of such."""
-    if isinstance(formula, App) and formula.op == "and":
-        return all(map(_is_plain, formula.args))
-    body = formula.body if isinstance(formula, Bind) and formula.op == "forall" else formula
-    return not any(isinstance(node, Bind) for node in walk(body))

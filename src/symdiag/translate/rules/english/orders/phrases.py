@@ -16,7 +16,7 @@ from symdiag.translate.rules.english.orders import scales
 from symdiag.translate.rules.english.orders.scales import SEQUENCE, Pole
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import infinitives, is_content, verb_among
-from symdiag.translate.rules.english.text.tokens import Words, trimmed
+from symdiag.translate.rules.english.text.tokens import Words, split
 
 POSITION = "position"
 _PLACING = v.words("finish come place rank end sit stand lie locate position seat go put park occupy take")
@@ -27,6 +27,9 @@ _ORDERS = v.words("order ordering arrangement ranking sequence lineup standings"
 _ORDER_TALK = _ORDERS | v.words("the final full complete correct finishing only possible resulting entire overall of")
 _ADJACENT = v.words("immediately directly just right")
 _UNFILLED = v.words("any anyone anything unknown undetermined _ ?")
+_SIGNS = v.words("< >")
+_ROW_MARKS = v.words(", and then -> -")
+_EVERY_OTHER = v.phrases("everyone else | everybody else | all the others | all others | the others | the rest")
 _MAX_PLACE = 9
 """Words in the longest description of a place: `in the second position from the far left`."""
 
@@ -36,6 +39,7 @@ class Ordering(Grammar):
         super().__init__()
         self.cast = cast
         self.size = len(cast.atoms)
+        self._positions = [Call(POSITION, (member,)) for member in cast.atoms]
         self.scale: str | None = None
         self.verb: str | None = None
         """The problem's own verb, such as `arrive`. With another verb, `before` would be another order."""
@@ -92,6 +96,9 @@ class Ordering(Grammar):
             linked += 1
         return (linked, pole or True) if pole or linked > end else None
 
+    def list_item(self, number: int, words: Words) -> Words:
+        return ("position", str(number), ":") if self._listing and self._member(words) else ()
+
     def _direction(self, words: Words) -> tuple[Pole, int] | None:
         start = int(words[:1] == ("from",))
         if "to" not in words[start : start + _MAX_PLACE]:
@@ -106,7 +113,7 @@ class Ordering(Grammar):
         return None
 
     def enter(self, scene: object) -> None:
-        if scene is Break.UNREAD:
+        if scene in (Break.UNREAD, Break.LATER):
             return
         self.memo.clear()
         self._listing = not isinstance(scene, Break)
@@ -126,7 +133,7 @@ class Ordering(Grammar):
         if len(words) <= MAX_NAME + _MAX_PLACE and (marks := [w for w in words if w in (":", "=", "-")]):
             at = words.index(marks[0])
             return self.clause((*words[:at], "is", *words[at + 1 :])) if len(marks) == 1 else None
-        if len(words) <= MAX_NAME + 2 and self._listing:
+        if len(words) <= MAX_NAME and not self.learning:
             return self._without_verb(words)
         return None
 
@@ -142,10 +149,10 @@ class Ordering(Grammar):
 
     def _row(self, words: Words) -> Term | None:
         """`Ann, Bo, Cy` under a heading, or `Ann > Bo > Cy` anywhere."""
-        signs = {"<", ">"}.intersection(words)
+        signs = _SIGNS.intersection(words)
         if len(signs) > 1 or not (signs or self._listing):
             return None
-        names = _split(trimmed(words, v.words("( )")), signs or {",", "and", "then", "->", "-"})
+        names = split(words, signs or _ROW_MARKS)
         members = [self._member(name, by_initial=True) for name in names]
         if len(names) < 2 or any(
             not member and name not in (("_",), ("?",)) for member, name in zip(members, names, strict=True)
@@ -186,6 +193,8 @@ class Ordering(Grammar):
         if len(words) == 2 and words[0] in _SLOTS and words[1] in v.CARDINALS:
             return self._counted(v.CARDINALS[words[1]])
         if words[-2:] in (("in", "line"), ("of", "all")):
+            words = words[:-2]
+        if words[-2:-1] == ("to",) and self._is_verb(words[-1]):
             words = words[:-2]
         core = tuple(word for word in words if word != "the" and not self._is_noun(word))
         if not core:
@@ -248,7 +257,7 @@ class Ordering(Grammar):
         if self._contest and verb_among(verb, v.words("win")) and rest in ((), ("the", "race")):
             return lambda subject: app("=", subject, num(1))
         if self._contest and verb_among(verb, v.words("beat")):
-            return self._compared("<", rest) if self._toward(scales.POLES["first"]) else None
+            return self._compared(True, None, rest) if self._toward(scales.POLES["first"]) else None
         is_new = (
             self.learning and self.verb is None and (is_content(verb) or verb in v.HAVE) and not self._is_noun(verb)
         )
@@ -282,31 +291,42 @@ class Ordering(Grammar):
         return self._comparison(words[words[0] == "somewhere" :] or words, verb) or self._region(words)
 
     def _comparison(self, words: Words, verb: str) -> Property | None:
-        adjacent = words[0] in _ADJACENT and words[1:2] not in ((), ("of",))
-        if words[:3] == ("to", "the", "immediate") and words[3:]:
-            adjacent, words = True, words[2:]
-        words = words[adjacent:]
-        if words[:2] in (("next", "to"), ("adjacent", "to")) or words[0] == "beside":
-            return self._compared("beside", words[1 + (words[0] != "beside") :])
-        found = scales.comparative(words, verb)
-        if found is None or not self.nouns(found[1], self._named) or (early := self._toward(found[0])) is None:
+        """`older than Ann`, `just behind Bo`, `two places to the left of Cy`, `next to the tallest`."""
+        gap, words = _gap(words)
+        if not words:
             return None
-        return self._compared(("-" if early else "+") if adjacent else ("<" if early else ">"), found[1])
+        if words[:2] in (("next", "to"), ("adjacent", "to")) or words[0] == "beside":
+            return self._compared(None, 1, words[1 + (words[0] != "beside") :])
+        if words[:1] + words[2:3] == ("as", "as") and not gap and not self.learning:  # `not as tall as`
+            found = scales.POLES.get(words[1]), words[3:]
+        else:
+            found = scales.comparative(words, verb) or (None, ())
+        if not self._others(found[1]) or (early := self._toward(found[0])) is None:
+            return None
+        return self._compared(early, gap, found[1])
 
-    def _compared(self, relation: str, words: Words) -> Property | None:
+    def _compared(self, early: bool | None, gap: int | None, words: Words) -> Property | None:
+        """Toward the early end, the late end or either; by `gap` places, or by any number."""
+
         def related(subject: Term, other: Term) -> Term:
-            if relation == "beside":
-                return disjoin(app("=", subject, app(sign, other, num(1))) for sign in "-+")
-            return (
-                app(relation, subject, other) if relation in "<>" else app("=", subject, app(relation, other, num(1)))
-            )
+            if gap is None:
+                return app(
+                    ("<" if early else ">") if words not in _EVERY_OTHER else "=<" if early else ">=", subject, other
+                )
+            signs = "-+" if early is None else "-" if early else "+"
+            return disjoin(app("=", subject, app(sign, other, num(gap))) for sign in signs)
 
-        others = self.nouns(words, self._named)
+        others = self._others(words)
         return others and (lambda subject: others.having(lambda other: related(subject, other)))
+
+    def _others(self, words: Words) -> NounPhrase | None:
+        if words in _EVERY_OTHER:
+            return NounPhrase(lambda holds: conjoin(map(holds, self._positions)))
+        return self.nouns(words, self._named) or (None if self.learning else self.noun(words))
 
     def _region(self, words: Words) -> Property | None:
         """`between Ann and Bo`, `among the three oldest`."""
-        if words[0] == "between" and len(names := _split(words[1:], {"and"})) == 2:
+        if words[0] == "between" and len(names := split(words[1:], frozenset({"and"}))) == 2:
             one, other = map(self._member, names)
             if one and other:
                 orders = ((one, other), (other, one))
@@ -320,16 +340,20 @@ class Ordering(Grammar):
 
     def one_order(self) -> Term:
         """What it means to be in one order."""
-        positions = [Call(POSITION, (member,)) for member in self.cast.atoms]
+        positions = self._positions
         bounds = [app(op, position, num(end)) for position in positions for op, end in ((">=", 1), ("=<", self.size))]
         return conjoin([*bounds, App("distinct", tuple(positions))])
 
 
-def _split(words: Words, separators: set[str]) -> list[Words]:
-    pieces: list[Words] = [()]
-    for word in words:
-        if word in separators:
-            pieces.append(())
-        else:
-            pieces[-1] += (word,)
-    return [piece for piece in pieces if piece]
+def _gap(words: Words) -> tuple[int | None, Words]:
+    """How many places apart a comparison says its two sides are, and the rest of its words."""
+    match words:
+        case ("to", "the", "immediate", *rest):
+            return 1, tuple(rest)
+        case ("exactly", *rest):
+            return _gap(tuple(rest)) if rest[:1] != ["exactly"] else (None, ())
+        case (count, slot, *rest) if count in v.CARDINALS and slot in _SLOTS:
+            return v.CARDINALS[count], tuple(rest)
+        case (adverb, following, *_) if adverb in _ADJACENT and following != "of":
+            return 1, words[1:]
+    return None, words

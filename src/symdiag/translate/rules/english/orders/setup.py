@@ -9,7 +9,7 @@ from symdiag.translate.rules.english.cast import MAX_MEMBERS, Cast, enumeration,
 from symdiag.translate.rules.english.layout import Layout
 from symdiag.translate.rules.english.orders import scales
 from symdiag.translate.rules.english.orders.phrases import POSITION, Ordering
-from symdiag.translate.rules.english.puzzle import RESERVED, Premise, Puzzle, premise, read_premises
+from symdiag.translate.rules.english.puzzle import Premise, Puzzle, premise, read_premises
 from symdiag.translate.rules.english.question import Question
 from symdiag.translate.rules.english.text import talk
 from symdiag.translate.rules.english.text import vocabulary as v
@@ -43,7 +43,7 @@ def order_puzzle(layout: Layout) -> Puzzle | None:
 
 def _with_listed_cast(layout: Layout, at: int, names: list[Words], rest: Tokens, *, contest: bool) -> Puzzle | None:
     about = words_of(rest)
-    cast = Cast(names, {*RESERVED, POSITION, MEMBER}, [word for word in about if is_content(word) and is_plural(word)])
+    cast = Cast(names, layout.spell, [word for word in about if is_content(word) and is_plural(word)])
     preface = [words_of(tokens) for tokens in layout.premises[:at]]
     counts = {v.CARDINALS[word] for words in (*preface, about) for word in words if word in v.CARDINALS}
     if len(cast.atoms) != len(names) or counts - {1, len(names)} or any(map(cast.is_mentioned, preface)):
@@ -56,7 +56,7 @@ def _with_listed_cast(layout: Layout, at: int, names: list[Words], rest: Tokens,
 def _with_named_cast(layout: Layout, *, contest: bool) -> Puzzle | None:
     """With no list of the cast, others may stand among them. Only what holds either way is read."""
     names = [name for tokens in layout.premises for name in _names(tokens)]
-    cast = Cast(names, {*RESERVED, POSITION, MEMBER})
+    cast = Cast(names, layout.spell)
     if not 1 < len(cast.atoms) <= MAX_MEMBERS:
         return None
     grammar = Ordering(cast, contest=contest)

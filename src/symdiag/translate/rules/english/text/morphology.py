@@ -1,10 +1,13 @@
 """Inflection, for words that no dictionary lists: `wumpuses` is the plural of `wumpus` if the text has both."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from symdiag.translate.rules.english.text import vocabulary as v
 
 _SHORTEST_STEM = 2
+_REMEMBERED = 4096
+"""Words whose forms are kept. A chain asks about the same few hundred again and again."""
 _SIBILANT_ENDINGS = ("sses", "shes", "ches", "xes", "zzes", "uses", "oes")
 
 
@@ -62,6 +65,11 @@ def third_person(verb: str) -> str:
     return verb + ("es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s")
 
 
+@lru_cache(_REMEMBERED)
+def noun_forms(word: str) -> frozenset[str]:
+    return frozenset({word, *singulars(word)})
+
+
 def bare_stems(stem: str) -> list[str]:
     """The words that leave `stem` when an ending is added: `chas` is `chase`, `bigg` is `big`, `happi` is `happy`."""
     if stem.endswith("i"):
@@ -69,6 +77,7 @@ def bare_stems(stem: str) -> list[str]:
     return [stem, stem[:-1]] if stem[-1:] == stem[-2:-1] else [stem, stem + "e"]
 
 
+@lru_cache(_REMEMBERED)
 def verb_among(word: str, verbs: frozenset[str]) -> str | None:
     return word if word in verbs else next((form for form in infinitives(word) if form in verbs), None)
 

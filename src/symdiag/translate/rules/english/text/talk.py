@@ -44,13 +44,22 @@ TALK = (
 TALK_ENDS = words(
     "that , : know see conclude deduce infer say means implies shows confirms says states us have get gives find note"
 )
-TALK_STARTS = words("based from by as per in given using too either again")
+TALK_STARTS = words("based from by as per in given using too either again solely")
 HEADINGS = SOURCES - {"too", "either", "again"} | words(
     "question options choices answer solution reasoning analysis conclusion explanation q consider"
 )
 IDLE = phrases(
     """this answers the question | this directly answers the question | that answers the question | done
     | step by step"""
+)
+
+LATER = words("then next later afterwards finally lastly eventually subsequently")
+MAKING = phrases(
+    """this leaves | that leaves | which leaves | leaving | this puts | that puts | which puts | this makes
+    | that makes | which makes | making | this places | that places | which places"""
+)
+EXCLUDING = phrases(
+    "this rules out | that rules out | which rules out | ruling out | this eliminates | which eliminates"
 )
 
 # Plans
@@ -106,7 +115,8 @@ SECOND_THOUGHTS = RETRACTIONS | words(
 LACKING = words("not no nothing none unknown uncertain unclear impossible insufficient undetermined")
 KNOWLEDGE = PROVING | words(
     """information evidence statement statements rule rules indication indicates mention mentioned stated specified
-    given unknown uncertain unclear undetermined suggests says states tells provide info"""
+    given unknown uncertain unclear undetermined suggests says states tells provide info connection
+    connections link relation relationship knowledge insight relate affect apply help"""
 )
 PLAIN_IGNORANCE = PROVING - {"know", "known", "mean", "imply"} | words(
     "we i one it can not be is impossible possible to"

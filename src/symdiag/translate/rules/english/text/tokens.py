@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from symdiag.translate.rules.english.text import vocabulary as v
@@ -37,6 +38,8 @@ Tokens: TypeAlias = Sequence[Token]
 class Sentence(NamedTuple):
     tokens: Tokens
     asks: bool = False
+    bullet: str = ""
+    """The mark of the list item that it starts, such as `-` or `2.`."""
 
     @property
     def words(self) -> Words:
@@ -72,6 +75,10 @@ def stripped(tokens: Tokens, junk: frozenset[str]) -> Tokens:
     return tokens[_inside(words_of(tokens), junk)]
 
 
+def split(words: Words, separators: frozenset[str]) -> list[Words]:
+    return [tuple(run) for is_gap, run in groupby(words, separators.__contains__) if not is_gap]
+
+
 def _inside(words: Words, junk: frozenset[str]) -> slice:
     start, end = 0, len(words)
     while start < end and words[start] in junk:
@@ -83,9 +90,12 @@ def _inside(words: Words, junk: frozenset[str]) -> slice:
 
 def sentences(text: str) -> Iterator[Sentence]:
     tokens: list[Token] = []
+    bullet = ""
     for piece in _PIECE.finditer(text):
         written, (start, end) = piece.group(), piece.span()
         match piece.lastgroup:
+            case "bullet":
+                bullet = written.strip()
             case "word":
                 capital = written[0].isupper()
                 if written.isalnum() and written != "cannot":
@@ -104,10 +114,10 @@ def sentences(text: str) -> Iterator[Sentence]:
                 if written.rstrip("*")[-1] in "\"'”’":
                     tokens.append(Token(QUOTE, start, end))
                 if plain := _plain(tokens):
-                    yield Sentence(plain, "?" in written)
-                tokens = []
+                    yield Sentence(plain, "?" in written, bullet)
+                tokens, bullet = [], ""
     if plain := _plain(tokens):
-        yield Sentence(plain)
+        yield Sentence(plain, bullet=bullet)
 
 
 def _spelt_out(word: str) -> list[str]:

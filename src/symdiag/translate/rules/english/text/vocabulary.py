@@ -53,6 +53,8 @@ IDIOMS = {
         "can only be": "must be",
         "according to": "per",
         "for the sake of": "for",
+        "one after another": "successively",
+        "one after the other": "successively",
         "due to": "per",
         "because of": "per",
         "a type of": "a",

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symdiag.audit import attribution
+from symdiag.audit.attribution import Settlement, of_readings
 from symdiag.chains.steps import check_problem, split_steps
-from symdiag.diagnosis import Diagnosis
+from symdiag.diagnosis import Diagnosis, Status
 from symdiag.engines.solver import require
 from symdiag.errors import InputError
 from symdiag.logic.reader import read_program
@@ -29,18 +29,33 @@ def diagnose(
 ) -> Diagnosis:
     require(engine)
     problem, steps = check_problem(problem), split_steps(chain)
-    return replace(_by_rules(problem, steps, engine), id=id)
+    settlement = by_rules(problem, steps, engine)
+    if model is None:
+        return replace(_concluded(problem, steps, settlement), id=id)
+    # Imported here, so that a run with no model does not pay for them.
+    from symdiag.audit.inquiry import Inquiry
+    from symdiag.translate.model.translator import Translator
+
+    translator = Translator(model, problem, steps)
+    inquiry = Inquiry(translator, problem, steps, engine)
+    diagnosis = _concluded(problem, steps, inquiry.run(witness=settlement.results))
+    unchecked = [step.number for step in diagnosis.steps if step.status in (Status.UNCHECKED, Status.PARTIAL)]
+    suspected = tuple(translator.opinions(unchecked)) if judge_unchecked else ()
+    return replace(diagnosis, id=id, suspected=suspected, audit=inquiry.rounds, usage=translator.usage)
 
 
-def _by_rules(problem: str, steps: Sequence[str], engine: str) -> Diagnosis:
+def by_rules(problem: str, steps: Sequence[str], engine: str) -> Settlement:
     readings = rules.read(problem, steps)
-    literal = charitable = verify(readings.literal, engine)
-    branches = {"literal": literal}
-    if literal.failures and readings.charitable is not readings.literal:
-        charitable = branches["charitable"] = verify(readings.charitable, engine)
-    results, misread = attribution.of_readings(literal, charitable, len(steps))
-    diagnosis = conclude(problem, steps, results, branches)
-    return replace(diagnosis, findings=(*diagnosis.findings, *(located(f, steps[f.step - 1]) for f in misread)))
+    verifications = {"literal": verify(readings.literal, engine)}
+    if verifications["literal"].failures and readings.charitable is not readings.literal:
+        verifications["charitable"] = verify(readings.charitable, engine)
+    return of_readings(verifications, len(steps))
+
+
+def _concluded(problem: str, steps: Sequence[str], settlement: Settlement) -> Diagnosis:
+    diagnosis = conclude(problem, steps, settlement.results, settlement.verifications)
+    dismissed = (located(finding, steps[finding.step - 1]) for finding in settlement.mistranslations)
+    return replace(diagnosis, findings=(*diagnosis.findings, *dismissed))
 
 
 def verify_program(text: str, *, id: str | int | None = None, engine: str = "auto") -> Diagnosis:

@@ -1,17 +1,26 @@
 """Two branches' verdicts on each step, made into one."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from symdiag.diagnosis import Attribution, Finding, Status
 from symdiag.verify.verification import StepResult, Verification
+
+
+@dataclass(frozen=True, slots=True)
+class Settlement:
+    results: list[StepResult]
+    mistranslations: list[Finding]
+    verifications: dict[str, Verification]
 
 
 def dismissed(finding: Finding, why: str) -> Finding:
     return replace(finding, attribution=Attribution.TRANSLATION_ERROR, audit=why, affects=())
 
 
-def of_readings(literal: Verification, charitable: Verification, steps: int) -> tuple[list[StepResult], list[Finding]]:
-    """Each step's result under the rule-based reader, and the failures that only its literal reading has."""
+def of_readings(verifications: dict[str, Verification], steps: int) -> Settlement:
+    """The rule-based reader's branches: its literal reading and, if that has a failure, its charitable one."""
+    literal = verifications["literal"]
+    charitable = verifications.get("charitable", literal)
     results: list[StepResult] = []
     misread: list[Finding] = []
     for number in range(1, steps + 1):
@@ -26,7 +35,7 @@ def of_readings(literal: Verification, charitable: Verification, steps: int) -> 
             results.append(strict)
         else:
             results.append(kind if strict.status in (Status.PROPAGATED, Status.UNCHECKED) else strict)
-    return without_orphans(results), misread
+    return Settlement(without_orphans(results), misread, verifications)
 
 
 def without_orphans(results: list[StepResult]) -> list[StepResult]:

@@ -71,12 +71,12 @@ def salvage_program(text: str, base: Program | None = None) -> tuple[Program, li
     """What can be read of `text`, added to `base`. Each clause that is lost leaves an `Opaque` in its step."""
     builder = _Builder(base or Program())
     clauses = list(read_clauses(text.removeprefix("\ufeff"), HEADS))
-    for clause in sorted(clauses, key=lambda c: (_READING_ORDER.get(c.tree.text, _STATEMENTS), _step_of(c.tree) or 0)):
+    for clause in sorted(clauses, key=lambda c: (_READING_ORDER.get(c.tree.text, _STATEMENTS), step_of(c.tree) or 0)):
         builder.add(clause)
     return builder.program(), builder.faults
 
 
-def _step_of(tree: Tree) -> int | None:
+def step_of(tree: Tree) -> int | None:
     if tree.text in ("given", "constraint"):
         return PROBLEM
     if not _FORMS.get(tree.text, "Step").startswith("Step") or not tree.args:
@@ -134,7 +134,7 @@ class _Builder:
             self._lose(clause.tree, ProgramError(error.cause, error.line or clause.line))
 
     def _lose(self, tree: Tree, error: ProgramError) -> None:
-        step = _step_of(tree)
+        step = step_of(tree)
         self.faults.append(Fault(step, error))
         if step is None:
             return
@@ -153,9 +153,9 @@ class _Builder:
         form = _FORMS[head].split(", ")
         if not len(form) - form[-1].endswith("?") <= len(args) <= len(form):
             raise ProgramError(f"write {head}({_FORMS[head].removesuffix('?')}), not {len(args)} argument(s)")
-        step = _step_of(tree) or PROBLEM
+        step = step_of(tree) or PROBLEM
         if form[0] == "Step":
-            if _step_of(tree) is None or (step == PROBLEM and head != "opaque"):
+            if step_of(tree) is None or (step == PROBLEM and head != "opaque"):
                 raise ProgramError(f"the step must be a whole number from 1 to {MAX_STEP:,}")
             args = args[1:]
         match head, args:

@@ -1,0 +1,25 @@
+"""What the auditor holds against a translation."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Ground(Enum):
+    EXECUTION = auto()
+    """There was no reply, or a clause of it could not be read."""
+    TRANSLATION = auto()
+    """The translation is shown to be at fault, or the branches disagree."""
+    CONFIRMATION = auto()
+    """Both branches find a gap, which either may have made by leaving something out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Objection:
+    branch: str
+    step: int
+    cause: str
+    """Worded for the translator, to whom it is sent back."""
+    ground: Ground = Ground.TRANSLATION
+
+    def __str__(self) -> str:
+        return f"{self.branch}, {f'step {self.step}' if self.step else 'the problem'}: {self.cause}"

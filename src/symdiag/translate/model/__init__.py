@@ -1,0 +1,1 @@
+"""Translation by a model, along two independent branches."""

@@ -119,7 +119,7 @@ class Assertions:
         cuts = [at for at, word in enumerate(words[:_MAX_IGNORANCE]) if word in talk.COMPLEMENTISERS | v.ARTICLES]
         for cut in [*cuts, *range(2, min(len(words), _MAX_VERDICT))]:
             lead, rest = words[:cut], words[cut:]
-            if not self.is_ignorance(lead):
+            if not self._is_ignorance(lead):
                 continue
             marker = rest[0] if rest[0] in talk.COMPLEMENTISERS else "that"
             rest = _without_surely(trimmed(rest[rest[0] == marker :], v.PUNCTUATION))
@@ -129,7 +129,11 @@ class Assertions:
                 return Said(claim, 0, 0, is_doubtful=not is_plain)
         return None
 
-    def is_ignorance(self, words: Words) -> bool:
+    def ignorance_in(self, words: Words) -> int:
+        """How many of the first words say that something is not known, or 0."""
+        return next((at for at in range(2, _MAX_IGNORANCE) if self._is_ignorance(words[:at])), 0)
+
+    def _is_ignorance(self, words: Words) -> bool:
         """Whether the words say that something is not known, before they name anything in the problem."""
         lacks = sum(word in talk.LACKING for word in words) == 1 and not talk.KNOWLEDGE.isdisjoint(words)
         return (

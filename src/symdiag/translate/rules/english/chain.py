@@ -1,16 +1,17 @@
-"""The walk through a chain: who `it` is, which cases are open, and what has been taken back."""
+"""The walk through a chain, which turns each piece of each sentence into a statement or an unread assertion."""
 
 from collections.abc import Sequence
 
 from symdiag.logic.program import Opaque, Role, Statement, Withdrawal
-from symdiag.logic.terms import TRUE, App, Term, conjoin, conjuncts, negate, substitute
+from symdiag.logic.terms import TRUE, Term, conjoin, substitute
 from symdiag.translate.rules.english.assertions import Assertions
 from symdiag.translate.rules.english.discourse import Link
 from symdiag.translate.rules.english.draft import Draft, not_read
 from symdiag.translate.rules.english.grammar import Break, TooHardError
-from symdiag.translate.rules.english.meaning import PRONOUN, choice, claimed, is_modal
+from symdiag.translate.rules.english.meaning import PRONOUN, Claimed, choice, claimed
 from symdiag.translate.rules.english.pieces import Cutter, Piece, Use
 from symdiag.translate.rules.english.puzzle import Puzzle
+from symdiag.translate.rules.english.stance import Stance
 from symdiag.translate.rules.english.text import talk
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.tokens import Sentence, Words, label_of, phrase_at, sentences, source
@@ -21,132 +22,95 @@ _MAX_ANTECEDENTS = 6
 
 class ChainReader:
     def __init__(self, puzzle: Puzzle) -> None:
-        self._puzzle = puzzle
-        self._grammar = puzzle.grammar
+        self._grammar, self._proposition = puzzle.grammar, puzzle.question.proposition
         self._assertions = Assertions(puzzle.grammar, puzzle.question)
         self._cutter = Cutter(puzzle.grammar, self._assertions)
         self._draft = Draft()
+        self._stance = Stance((given.literal for given in puzzle.givens), self._draft.doubtful)
         self._step, self._text = 0, ""
-        self._known = {part for given in puzzle.givens for part in conjuncts(given.literal)}
         self._topic: Term | None = None
         """The last claim that named anyone."""
-        self._case: Statement | None = None
-        """The assumption that the literal reading is under."""
-        self._open: set[Term] = set()
-        """Whatever was supposed, and has not since been denied."""
-        self._adrift = False
-        """Something was supposed in words that were not read, so the rest may be hypothetical."""
-        self._introduced = 0
-        """The last step that an unread heading may govern."""
-        self._provisional: list[str] = []
-        """Claims that something cannot be known. If the chain goes on deducing, they meant `not yet`."""
-        self._deduced: list[str] = []
-        self._tried: list[str] = []
-        """The claims from the first that came with no reason, which may have been a trial."""
-        self._latest: list[Statement] = []
-        """The claims of the last sentence that made any."""
-        self._is_fresh = True
-        """Whether this sentence has yet to make one."""
+        self._current: list[Statement] = []
+        self._previous: list[Statement] = []
+        """The claims of this sentence, and of the last before it that made any."""
 
     def read(self, steps: Sequence[str]) -> Draft:
         parted = [list(sentences(text)) for text in steps]
         remaining = sum(map(len, parted))
-        is_led_into = was_item = False  # a heading's scene lasts through the list under it
+        is_led_into = is_in_list = False  # a heading's scene lasts through the list under it
         for self._step, (self._text, found) in enumerate(zip(steps, parted, strict=True), 1):
             for sentence in found:
-                self._assertions.concluding = remaining <= _CONCLUDING_SENTENCES
                 remaining -= 1
-                self._assertions.last_words = () if remaining or sentence.bullet or is_led_into else sentence.words
-                if not (is_led_into or (sentence.bullet and was_item)):
+                is_in_list = bool(sentence.bullet) and (is_led_into or is_in_list)
+                if not (is_led_into or is_in_list):
                     self._grammar.enter(Break.SENTENCE)
+                self._assertions.concluding = remaining < _CONCLUDING_SENTENCES
+                self._assertions.last_words = () if remaining or sentence.bullet else sentence.words
                 self._sentence(self._spelt_out(sentence), ends_step=sentence is found[-1])
-                was_item = bool(sentence.bullet) and (is_led_into or was_item)
+                self._current, self._previous = [], self._current or self._previous
                 is_led_into = sentence.tokens[-1].word == ":"
         return self._draft
 
     def _spelt_out(self, sentence: Sentence) -> Sentence:
         """Under `From left to right:`, the item `2. Ann` says that Ann is second."""
-        digits = sentence.bullet.strip("().")
+        digits, tokens = sentence.bullet.strip("()."), sentence.tokens
         left_out = self._grammar.list_item(int(digits), sentence.words) if digits.isdecimal() else ()
-        return sentence._replace(
-            tokens=[*(sentence.tokens[0]._replace(word=word) for word in left_out), *sentence.tokens]
-        )
+        return sentence._replace(tokens=[*(tokens[0]._replace(word=word) for word in left_out), *tokens])
 
     def _sentence(self, sentence: Sentence, *, ends_step: bool) -> None:
         words = sentence.words
         if sentence.asks:
-            self._adrift |= words[0] in talk.WONDERING or "if" in words
-            self._introduced = self._step + ends_step if words[0] in v.AUXILIARIES else self._introduced
-            self._reconsider(words)
+            self._question(words, ends_step=ends_step)
             return
         try:
             pieces = self._cutter.pieces(sentence.tokens, ends_step=ends_step)
         except TooHardError:
             self._grammar.enter(Break.UNREAD)
             pieces = [Piece(Use.UNREAD, sentence.tokens, Link.NONE)]
-        self._is_fresh = True
         for piece in pieces:
-            if piece.use is not Use.PLAN and not (piece.use is not Use.UNREAD and self._claim(piece, pieces)):
+            formula = None if piece.use in (Use.PLAN, Use.UNREAD) else self._resolved(piece, pieces)
+            if meant := formula and claimed(formula):
+                self._claim(piece, meant, has_reason=any(each.gives_reason for each in pieces))
+            elif piece.use is not Use.PLAN:
                 self._unread(piece)
-        if words[-1] == ":" and (not pieces or pieces[-1].use in (Use.UNREAD, Use.PLAN)):
-            is_open = not talk.MENTIONING.isdisjoint(words) if not pieces else not talk.SCOPING.isdisjoint(words)
-            self._introduced = self._step + ends_step if is_open else self._introduced
+            elif any(map(_names_an_option, piece.words)):
+                self._stance.drift()
+        if (
+            words[-1] == ":"
+            and not self._current
+            and not (talk.SCOPING if pieces else talk.MENTIONING).isdisjoint(words)
+        ):
+            self._stance.govern(self._step + ends_step)
+
+    def _question(self, words: Words, *, ends_step: bool) -> None:
+        if words[0] in talk.WONDERING or "if" in words:
+            self._stance.drift()
+        elif words[0] in v.AUXILIARIES:
+            self._stance.govern(self._step + ends_step)
+        self._reconsider(words)
 
     # What was read
 
-    def _claim(self, piece: Piece, sentence: list[Piece]) -> bool:
-        formula = self._resolved(piece, sentence)
-        found = formula and claimed(formula)
-        if not formula or not found:
-            return False
-        literal, charitable, is_tentative = found
-        if literal == TRUE:
-            return True
-        if self._grammar.antecedents(literal, ""):
-            self._topic = literal
+    def _claim(self, piece: Piece, meant: Claimed, *, has_reason: bool) -> None:
+        draft, stance, formula = self._draft, self._stance, meant.literal
+        if formula == TRUE:
+            return
+        if self._grammar.antecedents(formula, ""):
+            self._topic = formula
         quote = source(self._text, piece.tokens)
         if piece.use is Use.SUPPOSITION:
-            self._case = self._draft.add(Role.ASSUME, self._step, literal, quote)
-            self._draft.doubtful.add(self._case.id)
-            self._open.add(literal)
-            return True
-        self._open.discard(negate(literal))
-        is_answer = piece.use is Use.ANSWER
-        if self._case and (is_answer or negate(literal) == self._case.formula):
-            self._case = None
-        uses = (self._case.id,) if self._case else ()
-        statement = self._draft.add(Role.ANSWER if is_answer else Role.CLAIM, self._step, literal, quote, uses)
-        self._latest, self._is_fresh = [statement] if self._is_fresh else [*self._latest, statement], False
-        self._draft.kinder[statement.id] = charitable
-        if piece.is_doubtful or is_tentative or self._is_hypothetical(piece) or self._restates_question(statement):
-            self._draft.doubtful.add(statement.id)
-        is_reasoned = literal in self._known or any(each.link in (Link.THEREFORE, Link.BECAUSE) for each in sentence)
-        (self._deduced if is_reasoned and not self._tried else self._tried).append(statement.id)
-        self._note(statement)
-        return True
-
-    def _is_hypothetical(self, piece: Piece) -> bool:
-        if piece.use is Use.ANSWER and self._assertions.concluding:
-            return False
-        return self._adrift or bool(self._open) or self._step <= self._introduced or "would" in piece.words
-
-    def _restates_question(self, statement: Statement) -> bool:
-        is_first = len(self._draft.statements) == 1 and not self._assertions.concluding
-        return is_first and statement.formula == self._puzzle.question.proposition
-
-    def _note(self, statement: Statement) -> None:
-        formula = statement.formula
-        if is_modal(formula):
-            self._provisional += [statement.id] * (statement.role is Role.CLAIM)
+            stance.suppose(draft.add(Role.ASSUME, self._step, formula, quote))
             return
-        if statement.role is Role.CLAIM and formula not in self._known:
-            self._draft.doubtful.update(self._provisional)
-            self._provisional.clear()
-        match formula:
-            case App("implies", (condition, _)) if not self._known.issuperset(conjuncts(condition)):
-                self._open |= {condition} if formula not in self._known else set()
-        if statement.id not in self._draft.doubtful:
-            self._known.update(conjuncts(formula))
+        stance.leave(formula)
+        is_answer, concluding = piece.use is Use.ANSWER, self._assertions.concluding
+        restates_question = formula == self._proposition and not draft.statements and not concluding
+        uses = (stance.case.id,) if stance.case and not is_answer else ()
+        statement = draft.add(Role.ANSWER if is_answer else Role.CLAIM, self._step, formula, quote, uses)
+        draft.kinder[statement.id] = meant.charitable
+        if piece.is_doubtful or meant.is_tentative or restates_question or (not is_answer and "would" in piece.words):
+            draft.doubtful.add(statement.id)
+        stance.take(statement, has_reason=has_reason, is_final=is_answer and concluding)
+        self._current.append(statement)
 
     def _resolved(self, piece: Piece, sentence: list[Piece]) -> Term | None:
         """The piece's formula, with one reading for each thing that its pronoun could stand for."""
@@ -158,11 +122,11 @@ class ChainReader:
             return None
         (pronoun,) = pronouns
         antecedents = self._grammar.antecedents
-        earlier = antecedents(self._topic, pronoun) if self._topic else []
-        inner = antecedents(formula, "") if not v.CONDITIONALS.isdisjoint(piece.words) else []
-        ahead = sentence[1:2] if piece is sentence[0] and piece.link is Link.BECAUSE else []
-        meant = list(dict.fromkeys([*inner, *earlier, *(term for p in ahead for term in antecedents(p.formula, ""))]))
-        ways = [substitute(formula, {PRONOUN.name: term}) for term in meant]
+        meant = antecedents(formula, "") if not v.CONDITIONALS.isdisjoint(piece.words) else []
+        meant += antecedents(self._topic, pronoun) if self._topic else []
+        if piece is sentence[0] and piece.link is Link.BECAUSE and sentence[1:]:
+            meant += antecedents(sentence[1].formula, "")
+        ways = [substitute(formula, {PRONOUN.name: term}) for term in dict.fromkeys(meant)]
         if not 0 < len(ways) <= _MAX_ANTECEDENTS:
             return None
         return choice("pronoun", *([conjoin(ways), *ways] if pronoun == "they" else ways))
@@ -172,27 +136,34 @@ class ChainReader:
     def _unread(self, piece: Piece) -> None:
         words = piece.words
         mentioned = self._grammar.mentioned(words)
-        lack = next((at for at in range(2, len(words) + 1) if self._assertions.is_ignorance(words[:at])), 0)
-        symbols = () if lack else tuple(mentioned)
-        self._draft.opaques.append(Opaque(self._step, not_read(source(self._text, piece.tokens)), symbols))
-        self._topic = None if mentioned else self._topic
-        refers = bool(mentioned) or any(label_of(word) or word in talk.REFERRING for word in words)
-        tries = refers and not talk.TRYING.isdisjoint(words[:lack] if lack else words)
-        is_heading = label_of(words[0]) or words[0] == "option"
-        if tries or is_heading or piece.use is Use.SUPPOSITION or not talk.SUPPOSING.isdisjoint(words):
-            self._adrift, self._case = True, None
+        ignorance = self._assertions.ignorance_in(words)
+        about = () if ignorance else tuple(mentioned)
+        self._draft.opaques.append(Opaque(self._step, not_read(source(self._text, piece.tokens)), about))
+        if mentioned:
+            self._topic = None
+        refers = mentioned or any(word in talk.REFERRING or _names_an_option(word) for word in words)
+        tries = refers and not talk.TRYING.isdisjoint(words[: ignorance or None])
+        if tries or _names_an_option(words[0]) or piece.use is Use.SUPPOSITION or not talk.SUPPOSING.isdisjoint(words):
+            self._stance.drift()
         self._reconsider(words)
 
     def _reconsider(self, words: Words) -> None:
-        """A chain that doubts itself is not held to what it said. One that meets a conflict drops what it tried."""
+        """Second thoughts put everything in doubt. A conflict or a denial does so for what was last said."""
+        is_negated = not v.NEGATIONS.isdisjoint(words)
         denies = any(phrase_at(words, talk.DENIALS, at) for at in range(len(words)))
-        conflicts = not talk.CONFLICTS.isdisjoint(words) and v.NEGATIONS.isdisjoint(words)
         doubts = not talk.SECOND_THOUGHTS.isdisjoint(words)
-        if not (denies or conflicts or doubts):
+        if not (denies or doubts or not (is_negated or talk.CONFLICTS.isdisjoint(words))):
             return
-        self._draft.doubtful.update(self._tried, (each.id for each in self._latest), self._deduced if doubts else ())
-        self._tried, self._deduced = [], [] if doubts else self._deduced
-        if not self._case and not talk.RETRACTIONS.isdisjoint(words) and v.NEGATIONS.isdisjoint(words):
-            self._draft.withdrawals += [Withdrawal(self._step, each.id) for each in self._latest]
-            self._latest = []
-        self._case = None
+        latest = self._current or self._previous
+        self._draft.doubtful.update(each.id for each in latest)
+        if not (self._stance.case or is_negated or talk.RETRACTIONS.isdisjoint(words)):
+            self._draft.withdrawals += [Withdrawal(self._step, each.id) for each in latest]
+            self._current, self._previous = [], []
+        if doubts:
+            self._stance.doubt_all()
+        else:
+            self._stance.drop_trial()
+
+
+def _names_an_option(word: str) -> bool:
+    return word == "option" or label_of(word) is not None

@@ -112,13 +112,15 @@ def is_idle(words: Words) -> bool:
     if not all(word in talk.TALK or word in talk.HEADINGS or word in talk.OPENERS for word in words):
         return False
     counts = any(word in v.ORDINALS or word in v.CARDINALS for word in words)
+    if "true" in words:
+        return False
     return not talk.HEADINGS.isdisjoint(words) or (not counts and v.BE.isdisjoint(words))
 
 
 def is_plan(words: Words) -> bool:
     """`let us check the clues`, `we need to find the order`, `to answer the question`."""
     if not (length := phrase_at(words, talk.PLANS)):
-        return bool(phrase_at(words, talk.GOALS))
+        return bool(phrase_at(words, talk.GOALS)) or (words[0] in talk.WORK and words[0] not in talk.HEADINGS)
     rest = [word for word in words[length : length + 3] if word not in talk.OPENERS and word != "first"]
     return bool(rest) and rest[0] in talk.WORK
 

@@ -1,5 +1,6 @@
 """A sentence of a chain, cut into the pieces that are read and those that are not."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
@@ -14,6 +15,9 @@ from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.tokens import Tokens, Words, words_of
 
 _SOFT_CUTS = v.words(", and but : -")
+_HEADING_MARKS = v.words(": -")
+_REPORTING = v.words("that can get gives see")
+"""`We can use the rule to see that Pip is warm` is more than a plan."""
 _WIDE_SCOPE = v.CONDITIONALS | v.words("or either neither whether")
 
 
@@ -32,6 +36,12 @@ class Piece:
     link: Link
     formula: Term = TRUE
     is_doubtful: bool = False
+    is_heading: bool = False
+    """It stands before a colon or a dash, as a case does before its discussion."""
+
+    @property
+    def gives_reason(self) -> bool:
+        return self.link in (Link.THEREFORE, Link.BECAUSE)
 
     @property
     def words(self) -> Words:
@@ -114,30 +124,33 @@ class Cutter:
         words = words_of(tokens)
         if said := self._assertions.said(words) or self._elliptical(words, link, previous):
             return [_claim(tokens, said, link)]
-        cuts = [*separations(words, 0, _SOFT_CUTS), (len(words), len(words))]
         pieces: list[Piece] = []
+        for start, end, resume, said in self._runs(words):
+            is_open = bool(pieces) and pieces[-1].use in (Use.UNREAD, Use.PLAN)
+            if said:
+                pieces.append(_claim(tokens[start:end], said, link))
+                pieces[-1].is_heading = not _HEADING_MARKS.isdisjoint(words[end:resume])
+            elif is_open and link is Link.NONE and words[start - 1] == "and":
+                begun = pieces.pop()
+                pieces += self._unread([*begun.tokens, *tokens[start - 1 : end]], begun.link)
+            else:
+                pieces += self._unread(tokens[start:end], link)
+            link = Link.BESIDES if "but" in words[end:resume] else Link.NONE
+        for one, other in pairwise(pieces) if not _WIDE_SCOPE.isdisjoint(words) else ():
+            if other.link is Link.NONE:  # the cut may have fallen inside an `if` or an `or`
+                one.is_doubtful = other.is_doubtful = True
+        return pieces
+
+    def _runs(self, words: Words) -> Iterator[tuple[int, int, int, Said | None]]:
+        """Where each run starts and ends, where the next starts, and what it says."""
+        cuts = [*separations(words, 0, _SOFT_CUTS), (len(words), len(words))]
         start = 0
         while start < len(words):
             ahead = [(end, resume) for end, resume in cuts if end > start]
             runs = ((end, resume, self._assertions.said(words[start:end])) for end, resume in reversed(ahead))
             end, resume, said = next((run for run in runs if run[2]), (*ahead[0], None))
-            if said:
-                found = [_claim(tokens[start:end], said, link)]
-            elif (
-                pieces and pieces[-1].use in (Use.UNREAD, Use.PLAN) and link is Link.NONE and words[start - 1] == "and"
-            ):
-                found, pieces[-1].tokens = [], [*pieces[-1].tokens, *tokens[start - 1 : end]]
-            else:
-                found = self._unread(tokens[start:end], link)
-            pieces += found
-            start, link = resume, Link.BESIDES if "but" in words[end:resume] else Link.NONE
-        if not _WIDE_SCOPE.isdisjoint(words):
-            for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
-                is_joined = (following and following.link is Link.NONE) or (
-                    piece is not pieces[0] and piece.link is Link.NONE
-                )
-                piece.is_doubtful |= bool(is_joined)
-        return pieces
+            yield start, end, resume, said
+            start = resume
 
     def _elliptical(self, words: Words, link: Link, previous: Piece | None) -> Said | None:
         """`Pip is a robin and hence a bird`."""
@@ -152,7 +165,8 @@ class Cutter:
         words = words_of(unadorned(tokens))
         if is_idle(words):
             return []
-        return [Piece(Use.PLAN if is_plan(words) else Use.UNREAD, tokens, link)]
+        may_assert = not _REPORTING.isdisjoint(words) and self._grammar.mentioned(words)
+        return [Piece(Use.PLAN if is_plan(words) and not may_assert else Use.UNREAD, tokens, link)]
 
 
 def _claim(tokens: Tokens, said: Said, link: Link) -> Piece:
@@ -169,6 +183,7 @@ def _spread_doubt(pieces: list[Piece]) -> None:
     governed = False
     for before, piece in zip([None, *pieces], pieces, strict=False):
         follows_unread = before is not None and before.use is Use.UNREAD and piece.link is Link.NONE
+        governed = governed or piece.is_heading
         piece.is_doubtful |= governed or follows_unread or piece.link is Link.ASIDE
         if piece.use in (Use.UNREAD, Use.PLAN):
             governed = governed or not talk.SCOPING.isdisjoint({*piece.words} - {"to"})

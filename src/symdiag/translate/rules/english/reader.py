@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from symdiag.logic.program import Program
 from symdiag.translate.rules.english.chain import ChainReader
+from symdiag.translate.rules.english.grammar import MAX_WORDS
 from symdiag.translate.rules.english.holdings.setup import holdings_puzzle
 from symdiag.translate.rules.english.kinds.setup import kinds_puzzle
 from symdiag.translate.rules.english.layout import lay_out
@@ -15,7 +16,7 @@ MAX_PREMISES = 200
 
 def read(problem: str, steps: Sequence[str]) -> tuple[Program, Program] | None:
     layout = lay_out(problem)
-    if not 0 < len(layout.premises) <= MAX_PREMISES:
+    if not 0 < len(layout.premises) <= MAX_PREMISES or max(map(len, layout.premises)) > MAX_WORDS:
         return None
     puzzle = holdings_puzzle(layout) or order_puzzle(layout) or kinds_puzzle(layout)
     if puzzle is None or puzzle.question.supposes:

@@ -64,7 +64,7 @@ class Categories(Grammar):
         return isinstance(term, Atom) and term != THING
 
     def distributes(self, subject: Words, predicate: Words, formula: Term) -> bool:
-        return True
+        return predicate[0] not in v.BE or {"a", "an"}.isdisjoint(predicate)
 
     def mentioned(self, words: Words) -> list[str]:
         return self.lexicon.mentioned(words)

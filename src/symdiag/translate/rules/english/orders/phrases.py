@@ -263,7 +263,7 @@ class Ordering(Grammar):
         )
         if not rest or not (self._is_verb(verb) or is_new):
             return None
-        rest = rest[2:] if rest[:2] == ("the", "race") else rest[rest[0] == "up" :]
+        rest = rest[2:] if rest[:2] == ("the", "race") else rest[rest[0] in ("up", "in") :]
         measured = verb if self._is_verb(verb) and self.verb is None else self.verb or verb
         holds = self._placed(rest, measured) or (self.complements(rest) if "or" in rest or "and" in rest else None)
         if holds and not self._is_verb(verb):

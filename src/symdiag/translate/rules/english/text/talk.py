@@ -84,7 +84,8 @@ SUPPOSITION_TALK = words("that , : for contradiction instead now")
 SUPPOSING = words(
     """suppose supposing assume assuming assumed assumption imagine hypothetically try trying case cases scenario
     scenarios possibility possibilities otherwise alternatively alternative guess tentatively tentative test testing
-    pretend attempt candidate candidates consider else"""
+    pretend attempt candidate candidates consider else ways situation situations arrangements orders orderings
+    permutations example counterexample instance worlds"""
 )
 """In words that were not read, a sign that what comes next may hold only under some supposition."""
 TRYING = words("if unless when were let put place placing putting say possible perhaps maybe either or would")

@@ -83,7 +83,7 @@ def _overlap(problem: str, one: Statement, other: Statement) -> bool:
 
 
 def _alignment(problem: str, own: Program, rival: Program) -> dict[str, str]:
-    """Each symbol of `rival` that has a counterpart in `own`: by its name, its meaning, or its place in a like given."""
+    """Each symbol of `rival` that has a counterpart in `own`: by its name, its meaning, or its place in a given."""
     mine, theirs = own.signature.symbols, rival.signature.symbols
     meanings = {_gist(symbol.meaning): name for name, symbol in mine.items() if symbol.meaning}
     pairs = [(name, meanings[gist]) for name, symbol in theirs.items() if (gist := _gist(symbol.meaning)) in meanings]

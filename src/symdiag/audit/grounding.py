@@ -17,7 +17,7 @@ EXPLANATION = "::"
 """In a quote, what follows this is the translator's reason for a number that the source does not have."""
 _FROM_OUTSIDE = frozenset({Role.CONSTRAINT, Role.LEMMA})
 """These have no quote. They are listed as assumptions instead."""
-_STRUCTURAL = frozenset(map(Fraction, (0, 1, 2, 10, 100, "1/2")))
+_STRUCTURAL = frozenset(map(Fraction, ("0", "1", "2", "10", "100", "1/2")))
 _MAX_POSITION = 12
 """Words such as "last" or "Friday" stand for small whole numbers."""
 _MATCHED_SHARE = 0.75

@@ -31,6 +31,7 @@ _SENTENCE_BREAK = re.compile(r"(?<=[.!?])[\"”')]?\s+(?=[\"“(]?[A-Z])|(?<=[^\
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Rs|No|Eq|eq|Fig|vs|approx|e\.g|i\.e)|\.\.|^\s*\d{1,3})\.[\"”')]?\s*\Z"
 )
+_LONG_ARGUMENT = 4
 _LOOK_BACK = 16
 
 
@@ -78,11 +79,23 @@ def _split_text(text: str) -> tuple[str, ...]:
     cuts = (
         _marker_cuts(text, blocks, _STEP_MARKER)
         or _marker_cuts(text, blocks, _NUMBER_MARKER)
-        or _break_cuts(text, blocks, _PARAGRAPH_BREAK)
-        or _break_cuts(text, blocks, _LINE_BREAK)
-        or [cut for cut in _break_cuts(text, blocks, _SENTENCE_BREAK) if not _follows_abbreviation(text, cut)]
+        or _layout_cuts(text, blocks)
     )
     return tuple(text[start:end].strip() for start, end in pairwise([0, *cuts, len(text)]))
+
+
+def _layout_cuts(text: str, blocks: Blocks) -> list[int]:
+    """At paragraphs, else lines, else sentences. A closing line does not make one step of a long argument."""
+    cuts: list[int] = []
+    for boundary in (_PARAGRAPH_BREAK, _LINE_BREAK, _SENTENCE_BREAK):
+        finer = _break_cuts(text, blocks, boundary)
+        if boundary is _SENTENCE_BREAK:
+            finer = [cut for cut in finer if not _follows_abbreviation(text, cut)]
+        if not cuts or (len(finer) >= _LONG_ARGUMENT and finer[-1] <= cuts[0]):
+            cuts = sorted({*cuts, *finer})
+        if len(cuts) > 1:
+            break
+    return cuts
 
 
 def _marker_cuts(text: str, blocks: Blocks, marker: re.Pattern[str]) -> list[int]:

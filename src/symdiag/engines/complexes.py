@@ -127,11 +127,11 @@ class Splitter:
                 size, angle = self._pair(inner)
                 return self._times((app("exp", size), ZERO), (app("cos", angle), app("sin", angle)))
             case App("ite", (test, then, otherwise)):
-                x, y = (
+                across, up = (
                     app("ite", self.real(test), *arms)
                     for arms in zip(self._pair(then), self._pair(otherwise), strict=True)
                 )
-                return x, y
+                return across, up
             case App("re" | "im" | "abs" | "mod" | "//" | "min" | "max"):
                 return self.real(term), ZERO
         raise UnsupportedError("this use of complex numbers")

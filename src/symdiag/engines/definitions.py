@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from symdiag.logic.arithmetic import TooLargeError
 from symdiag.logic.operators import NUMERIC
 from symdiag.logic.program import Signature
 from symdiag.logic.sorts import Sorts, fits
-from symdiag.logic.terms import App, Bind, Call, Sym, Term, app, conjoin, fresh_name, rebuild, substitute
+from symdiag.logic.terms import App, Bind, Call, Sym, Term, app, conjoin, fresh_name, rebuild, substitute, walk
+
+_MAX_UNFOLDED_NODES = 30_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +23,11 @@ class Definition:
     def unfold(self, term: Term) -> Term:
         if self.name not in term.names:
             return term
+        if (
+            term.size * self.body.size > _MAX_UNFOLDED_NODES
+            and self._calls(term) * self.body.size > _MAX_UNFOLDED_NODES
+        ):
+            raise TooLargeError
         free = (self.guard.names | self.body.names) - set(self.parameters)
         if isinstance(term, Bind) and term.var in free:
             renamed = fresh_name(term.var, free | term.body.names)
@@ -27,8 +35,13 @@ class Definition:
         term = rebuild(term, self.unfold)
         if not (isinstance(term, Call) and term.name == self.name):
             return term
+        if self.body.size * max(arg.size for arg in term.args) > _MAX_UNFOLDED_NODES:
+            raise TooLargeError
         arguments = dict(zip(self.parameters, term.args, strict=True))
         return app("ite", substitute(self.guard, arguments), substitute(self.body, arguments), term)
+
+    def _calls(self, term: Term) -> int:
+        return sum(isinstance(node, Call) and node.name == self.name for node in walk(term))
 
 
 def as_definition(formula: Term, signature: Signature) -> Definition | None:

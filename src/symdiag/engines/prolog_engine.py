@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from symdiag.engines.outcome import PROLOG, Answer, Budget, Outcome
+from symdiag.engines.outcome import PROLOG, Answer, Budget, Outcome, UnsupportedError
 from symdiag.engines.prolog_query import Query
 from symdiag.engines.workers import Pool, WorkerError
 from symdiag.logic.program import Signature
@@ -20,6 +20,8 @@ SOURCES = Path(__file__).parent / "prolog"
 WORK_LIMIT = 250_000
 """Inferences, when Z3 is there to take over: roughly 25 ms."""
 WORK_LIMIT_ALONE = 8_000_000
+_MAX_NODES = 1_500
+"""Z3 decides a larger formula in less time than Prolog takes to read it."""
 _SAVE_SECONDS = 120
 _OPTIONS = ("--quiet", "--no-tty", "--no-packs", "--no-threads", "--stack-limit=512m", "-f", "none")
 _SAVING = threading.Lock()
@@ -31,6 +33,8 @@ class PrologEngine:
         self._work = WORK_LIMIT_ALONE if alone else WORK_LIMIT
 
     def check(self, formulas: Sequence[Term], signature: Signature, budget: Budget) -> Outcome:
+        if self._work == WORK_LIMIT and sum(formula.size for formula in formulas) > _MAX_NODES:
+            raise UnsupportedError("a formula of this size")
         query = Query(formulas, signature)
         work = max(int(self._work * budget.work), WORK_LIMIT)
         request = {"sorts": query.sorts, "linear": query.linear, "formula": query.formula, "work": work}

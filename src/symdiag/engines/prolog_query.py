@@ -150,8 +150,8 @@ class Query:
             case App("ite", (test, then, otherwise)):
                 return self._choice(self._formula(test), self._number(then), self._number(otherwise))
             case App("abs", (inner,)):
-                value = self._number(inner)
-                return self._choice(_compare("<", value, self._number(ZERO)), _product([_Number(-1), value]), value)
+                own = self._number(inner)
+                return self._choice(_compare("<", own, self._number(ZERO)), _product([_Number(-1), own]), own)
             case App("min" | "max" as op, args):
                 pick = 1 if op == "min" else -1
                 return reduce(lambda a, b: self._choice(_compare("=<", a, b), *(a, b)[::pick]), map(self._number, args))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from symdiag.engines.outcome import UNSAT, Answer, Outcome
@@ -10,9 +11,11 @@ from symdiag.logic.arithmetic import NoValueError
 from symdiag.logic.evaluate import Evaluator, Fuel, as_term, members_of_sort
 from symdiag.logic.operators import BOOL, INT, REAL
 from symdiag.logic.program import Signature
-from symdiag.logic.terms import FALSE, TRUE, App, Bind, Call, Sym, Term, conjuncts, rebuild
+from symdiag.logic.terms import FALSE, TRUE, App, Bind, Call, Sym, Term, app, conjuncts, rebuild
 
+_ARITHMETIC = frozenset({"+", "-", "*", "/", "neg", "^"})
 _MAX_NODES = 2_000
+_MAX_GUESSES = 40
 _Values = dict[str, Any]
 
 
@@ -23,6 +26,8 @@ class _Rule:
     names: frozenset[str]
     test: Callable[[_Values], Any]
     gives: tuple[tuple[str, Callable[[_Values], Any]], ...]
+    gap: Callable[[_Values], Any] | None
+    """For an equation of numbers, the difference of its sides."""
 
 
 class Propagation:
@@ -51,15 +56,42 @@ class Propagation:
             return UNSAT
         if not complete or None in rules:
             return None
-        while waiting:
-            given = {name for rule in waiting for name, _ in rule.gives[:1]}
-            free = {name for rule in waiting for name in rule.names if name not in values}
-            for name in sorted(free - given) or [min(free)]:
-                values[name] = self._hints[name] if name in self._hints else self._first_value(name)
+        for hints in (self._hints, {})[not self._hints :]:
+            if (model := self._guess(waiting, dict(values), hints)) is not None:
+                return Outcome(Answer.SAT, model={self._unknowns[name][0]: as_term(model[name]) for name in model})
+        return None
+
+    def _guess(self, waiting: list[_Rule] | None, values: _Values, hints: _Values) -> _Values | None:
+        """Values that make every rule true, if the first ones tried do. A wrong guess proves nothing."""
+        for _ in range(_MAX_GUESSES):
+            if not waiting:
+                return values
+            if not any(self._solve(rule, values) for rule in waiting):
+                given = {name for rule in waiting for name, _ in rule.gives[:1]}
+                free = {name for rule in waiting for name in rule.names if name not in values}
+                in_equations = {name for rule in waiting if rule.gap for name in rule.names}
+                chosen = sorted(free - given) or [min(free)]
+                for name in [name for name in chosen if name not in in_equations] or chosen[:1]:
+                    values[name] = hints[name] if name in hints else self._first_value(name)
             waiting, complete = self._run(waiting, values)
             if waiting is None or not complete:
-                return None
-        return Outcome(Answer.SAT, model={self._unknowns[name][0]: as_term(value) for name, value in values.items()})
+                break
+        return None
+
+    def _solve(self, rule: _Rule, values: _Values) -> bool:
+        """Give an equation's last unknown the value that it would have if the equation were linear."""
+        lacking = [name for name in rule.names if name not in values] if rule.gap else ()
+        if not rule.gap or len(lacking) != 1:
+            return False
+        try:
+            at_one, at_two = (rule.gap({**values, lacking[0]: point}) for point in (1, 2))
+        except NoValueError:
+            return False
+        root = 1 - Fraction(at_one, at_two - at_one) if at_one != at_two else Fraction(1)
+        if root.denominator > 1 and self._unknowns[lacking[0]][1] == INT:
+            return False
+        values[lacking[0]] = root
+        return True
 
     def _run(self, rules: list[_Rule], values: _Values) -> tuple[list[_Rule] | None, bool]:
         """The rules that still lack a value, or None if one is false, and whether all the others were computed."""
@@ -68,16 +100,20 @@ class Propagation:
             waiting, before = [], len(values)
             for rule in rules:
                 try:
-                    lacking = rule.names - values.keys()
+                    lacking = [name for name in rule.names if name not in values]
                     if not lacking:
                         if not rule.test(values):
                             return None, True
-                    elif source := next((each for each in rule.gives if lacking == {each[0]}), None):
+                    elif len(lacking) > 1:
+                        waiting.append(rule)
+                    elif source := next((each for each in rule.gives if each[0] == lacking[0]), None):
                         value = values[source[0]] = source[1](values)
                         if self._unknowns[source[0]][1] == INT and value.denominator != 1:
                             return None, True
-                    else:
+                    elif self._unknowns[lacking[0]][1] != BOOL:
                         waiting.append(rule)
+                    elif not _settle_truth(rule, lacking[0], values):
+                        return None, True
                 except NoValueError:
                     complete = False
             if len(values) == before or not waiting:
@@ -109,7 +145,10 @@ class Propagation:
                 for symbol, value in pairs
                 if isinstance(symbol, Sym) and symbol.name not in value.names
             )
-            return _Rule(formula.names, self._evaluator.compile(formula), gives)
+            numeric = all(self._unknowns[name][1] in (INT, REAL) for name in formula.names)
+            plain = numeric and len(pairs) == 2 and all(side.operators <= _ARITHMETIC for side in pairs[0])
+            gap = self._evaluator.compile(app("-", *pairs[0])) if plain else None
+            return _Rule(formula.names, self._evaluator.compile(formula), gives, gap)
         except NoValueError:
             return None
 
@@ -129,3 +168,12 @@ class Propagation:
             name = self._names[term] = term.name if isinstance(term, Sym) else f"\0{len(self._names)}"
             self._unknowns[name] = term, sort
         return term if isinstance(term, Sym) else Sym(self._names[term])
+
+
+def _settle_truth(rule: _Rule, name: str, values: _Values) -> bool:
+    """Give the one truth value that `rule` lacks, if it leaves no choice. False if neither will do."""
+    known = {other: values[other] for other in rule.names if other != name}
+    allowed = [truth for truth in (False, True) if rule.test({**known, name: truth})]
+    if len(allowed) == 1:
+        values[name] = allowed[0]
+    return bool(allowed)

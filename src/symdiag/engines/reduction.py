@@ -25,6 +25,7 @@ from symdiag.logic.terms import (
     Sym,
     Term,
     app,
+    conjoin,
     conjuncts,
     disjoin,
     negate,
@@ -37,10 +38,13 @@ SIMPLIFICATION_STEPS = 100_000
 """For one query: about half a second."""
 _CHAIN_STEPS, _LEAST_STEPS = 250_000, 4_000
 """Once a chain has used the first on large queries, each later query gets the second."""
-_SIMPLIFICATION_SECONDS = 3.0
+_GROUNDING_STEPS = 6_000
+_ANY_SECONDS = 5.0
 MAX_FORMULA_NODES = 200_000
 _MAX_FORMULA_DEPTH = 200
 _MAX_SOLVED_NODES = 400
+_MAX_ELIMINATED_NODES = 6_000
+_QUANTIFIERS = frozenset({"forall", "exists"})
 _UNSETTLED = frozenset({"least", "greatest", "derivative", "integral", "limit", "sum", "product", "count"})
 
 
@@ -83,11 +87,14 @@ def linked_names(names: Iterable[str], formulas: Sequence[Term]) -> set[str]:
 class Reducer:
     """Reduces formulas for one chain. Its methods raise `TooLargeError` when they run out of fuel."""
 
-    def __init__(self, signature: Signature) -> None:
+    def __init__(self, signature: Signature, seconds_left: Callable[[], float] = lambda: _ANY_SECONDS) -> None:
+        self._seconds_left = seconds_left
+        self._grounded: dict[Term, Term] = {}
+        self._simplified: set[Term] = set()
         self._symbols = {**signature.symbols, **complexes.real_parts(signature)}
         self.signature = Signature(self._symbols, signature.sorts)
         """Grows as witnesses are named."""
-        self._enumerations = Enumerations(self.signature)
+        self._enumerations = Enumerations(self.signature, seconds_left)
         self._witnesses: dict[Term, Term] = {}
         self._steps_left = _CHAIN_STEPS
         self._last_fuel = 0, Fuel(0, 0)
@@ -105,11 +112,32 @@ class Reducer:
         granted, last = self._last_fuel
         self._steps_left -= max(granted - last.steps - _LEAST_STEPS, 0)
         steps = max(min(SIMPLIFICATION_STEPS, self._steps_left), _LEAST_STEPS)
-        self._last_fuel = _, fuel = steps, Fuel(steps, _SIMPLIFICATION_SECONDS)
+        self._last_fuel = _, fuel = steps, Fuel(steps, self._seconds_left())
         simplifier = Simplifier(self.signature, fuel, self._enumerations, decide=decide)
         simplifier.values.update(values or {})
         simplifier.assigned.update(unknown.name for unknown in simplifier.values if isinstance(unknown, Sym | Call))
         return simplifier
+
+    def grounded(self, formula: Term) -> Term:
+        """`formula` with its small finite quantifiers written out, once for all the queries that it is part of."""
+        if formula.operators.isdisjoint(_QUANTIFIERS):
+            return formula
+        if formula not in self._grounded:
+            self._grounded[formula] = conjoin(map(self._ground, conjuncts(formula)))
+        return self._grounded[formula]
+
+    def _ground(self, formula: Term) -> Term:
+        if formula.operators.isdisjoint(_QUANTIFIERS) or as_definition(formula, self.signature):
+            return formula
+        try:
+            fuel = Fuel(_GROUNDING_STEPS, self._seconds_left())
+            written = Simplifier(self.signature, fuel, self._enumerations).simplify(formula)
+        except TooLargeError:
+            return formula
+        if not written.operators.isdisjoint(_QUANTIFIERS):
+            return formula
+        self._simplified.update(conjuncts(written))
+        return written
 
     def extend(self, base: Reduction, formulas: Iterable[Term]) -> Reduction:
         """Add total formulas, and propagate every value that they fix."""
@@ -129,7 +157,9 @@ class Reducer:
                 continue
             for each in definitions:
                 formula = each.unfold(_bounded(formula))
-            self._absorb(simplifier.simplify(_bounded(formula)), simplifier, residue)
+            self._absorb(
+                simplifier.simplify(_bounded(formula), settled=formula in self._simplified), simplifier, residue
+            )
             if residue[-1:] == [FALSE]:
                 break
         return Reduction(self._propagate(residue, simplifier), simplifier.values, tuple(definitions))
@@ -147,6 +177,8 @@ class Reducer:
         values = dict(base.values)
         residue = base.residue
         while True:
+            if self._seconds_left() <= 0 or sum(formula.size for formula in residue) > _MAX_ELIMINATED_NODES:
+                return replace(base, residue=residue, values=values)
             simplifier = self.simplifier()
             settled = [simplifier.simplify(self._settle_identities(formula)) for formula in residue]
             residue = self._propagate(settled, simplifier)
@@ -213,6 +245,7 @@ class Reducer:
         return self._witnesses[formula]
 
     def _fixed_value(self, formula: Term) -> tuple[Sym | Call, Term] | None:
+        candidates: list[tuple[Term, Term]]
         match formula:
             case App("not", (unknown,)):
                 candidates = [(unknown, FALSE)]

@@ -1,7 +1,7 @@
 """Partial evaluation of total formulas: put in known values, compute what is closed, expand what is finite."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from symdiag.engines import intervals, polynomials
@@ -32,13 +32,17 @@ MAX_EXPANDED_NODES = 40_000
 """A finite binder larger than this when written out is left for Z3."""
 ENUMERATION_STEPS = 2_000_000
 """For one closed binder: about 200,000 cases of a ten-node body, in a second or so."""
-_ENUMERATION_SECONDS = 2.0
 _CHAIN_ENUMERATION_STEPS = 2 * ENUMERATION_STEPS
 _SMALL_ENUMERATION_STEPS = 50_000
 _UNBOUNDED_SEARCH = 10_000
 _COMPARISONS = frozenset({"=", "<", "=<"})
 _NUMERIC_TESTS = RELATIONS | {"approx"}
-_COMBINED_BY = {"forall": ("and", TRUE), "exists": ("or", FALSE), "sum": ("+", ZERO), "product": ("*", ONE)}
+_COMBINED_BY: dict[str, tuple[str, Term]] = {
+    "forall": ("and", TRUE),
+    "exists": ("or", FALSE),
+    "sum": ("+", ZERO),
+    "product": ("*", ONE),
+}
 _KEEP_INTEGERS = frozenset({"+", "*", "mod", "min", "max"})
 
 
@@ -60,7 +64,8 @@ def constant(term: Term) -> Any:
 class Enumerations:
     """The closed binders of one chain, each evaluated once. Past a total, only small ones are still tried."""
 
-    def __init__(self, signature: Signature) -> None:
+    def __init__(self, signature: Signature, seconds_left: Callable[[], float]) -> None:
+        self._seconds_left = seconds_left
         self._signature = signature
         self._known: dict[object, Term | None] = {}
         self._steps_left = _CHAIN_ENUMERATION_STEPS
@@ -76,7 +81,7 @@ class Enumerations:
                 if (known := constant(value)) is not None:
                     tables.setdefault(call.name, {})[tuple(map(constant, call.args))] = known
             steps = max(min(ENUMERATION_STEPS, self._steps_left), _SMALL_ENUMERATION_STEPS)
-            fuel = Fuel(steps, _ENUMERATION_SECONDS)
+            fuel = Fuel(steps, self._seconds_left())
             try:
                 self._known[key] = as_term(Evaluator(self._signature, fuel, tables).compile(binder)({}))
             except NoValueError:
@@ -216,12 +221,13 @@ class Simplifier:
                 renamed += suffix
             var, body = renamed, substitute(body, {var: Sym(renamed)})
         members = None if op in ("derivative", "integral", "limit") else self._members(op, domain)
-        if body.names <= {var, *self.assigned} and not domain.names:
+        if body.names - {var} <= self.assigned and not domain.names:
             body = self._with_values(body)
             only_functions = all(self.signature.symbols[name].args for name in body.names - {var})
             if only_functions and (value := self._enumerate(Bind(op, var, domain, body))):
                 return value
         if members is not None and len(members) * body.size <= MAX_EXPANDED_NODES:
+            self._fuel.spend(len(members) * body.size // 4)
             instances = (substitute(body, {var: member}) for member in members)
             if op == "count":
                 return self.simplify(app("+", ZERO, *(app("ite", test, ONE, ZERO) for test in instances)))

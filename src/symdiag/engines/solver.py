@@ -24,15 +24,18 @@ from symdiag.logic.terms import FALSE, TRUE, ZERO, App, Call, Num, Sym, Term, co
 ENGINES = ("auto", PROLOG, Z3)
 QUERY_SECONDS = 1.0
 """When a worker that has ignored its work limit is killed."""
-CLAIM_SECONDS = 2.0
+CLAIM_SECONDS = 1.5
 """After this, no new query is started for the same claim."""
 PATIENCE = 2
 """After this many queries of one chain have used up their limits, its later ones get `_REDUCED` limits."""
 CHAIN_SECONDS = 4.0
 """After this, each further claim of the chain gets `_MINIMAL` limits, which are still enough for an easy one."""
-_HURRIED_CLAIM_SECONDS = 0.15
+_HURRIED_CLAIM_SECONDS = 0.1
+_GRACE_SECONDS = 0.05
 _FULL, _REDUCED, _MINIMAL = Budget(1.0, QUERY_SECONDS), Budget(0.1, 0.4), Budget(0.02, 0.2)
 _PREFIXES_TRIED = 4
+_ANSWERS_KEPT = 500
+_OUT_OF_TIME = Outcome(Answer.UNKNOWN, reason="the time for this claim ran out")
 _TOO_LARGE = Outcome(Answer.UNKNOWN, reason=f"it is too large to compute (numbers are limited to {MAX_BITS:,} bits)")
 
 
@@ -54,12 +57,13 @@ class Solver:
         self.incidents: list[str] = []
         """Engines that died, whether or not another could answer in their place."""
         self._choice = engine
-        self._reducer = Reducer(signature)
+        self._reducer = Reducer(signature, self._seconds_left)
         self.signature = self._reducer.signature
         self.declare = self._reducer.declare
         self._calculus = Calculus(self.signature, self.incidents)
         self._propagation = Propagation(self.signature)
         self._reductions: dict[tuple[Term, ...], Reduction | None] = {(): Reduction()}
+        self._answers: dict[object, Outcome] = {}
         self._decided: dict[tuple[Term, ...], Outcome] = {}
         self._prolog: list[Engine] | None = None
         self._exhausted = 0
@@ -67,27 +71,46 @@ class Solver:
         self._hurry_from = working_time() + CHAIN_SECONDS
         self.begin_claim()
 
-    def begin_claim(self) -> None:
-        """Start a new budget, so that one hard claim does not cost the next its chance."""
+    def begin_claim(self, *, in_full: bool = False, glance: bool = False) -> None:
+        """Start a new budget, so that one hard claim does not cost the next its chance.
+
+        A `glance` has small limits, and costs the chain no patience. It suits a search for plain contradictions.
+        """
+        self._glancing = glance
         now = working_time()
         if now > self._hurry_from:
             self._exhausted = max(self._exhausted, 3 * PATIENCE)
-        self._deadline = now + (_HURRIED_CLAIM_SECONDS if now > self._hurry_from else CLAIM_SECONDS)
+        self._deadline = now + (_HURRIED_CLAIM_SECONDS if now > self._hurry_from and not in_full else CLAIM_SECONDS)
+
+    def _seconds_left(self) -> float:
+        return max(self._deadline - working_time(), 0) + _GRACE_SECONDS
 
     def check(self, premises: Sequence[Term], goal: Term | None = None) -> Outcome:
         """Can all the formulas be true together?
 
         With a `goal`, premises that have no bearing on it are taken to be satisfiable, and are not looked at again.
         """
+        question = frozenset(premises), goal
+        if question in self._answers:
+            return self._answers[question]
         try:
-            outcome = self._propagation.check([*premises, *filter(None, [goal])])
-            if outcome is None:
-                outcome = self._check(tuple(premises), goal)
-                self._propagation.remember(outcome.model)
+            outcome = self._answer(tuple(map(self._reducer.grounded, premises)), goal and self._reducer.grounded(goal))
         except (NoValueError, RecursionError):
-            return _TOO_LARGE
+            return _OUT_OF_TIME if working_time() > self._deadline else _TOO_LARGE
         if not outcome.unknown:
             self.engines_used.add(outcome.engine)
+            if len(self._answers) == _ANSWERS_KEPT:
+                del self._answers[next(iter(self._answers))]
+            self._answers[question] = outcome
+        return outcome
+
+    def _answer(self, premises: tuple[Term, ...], goal: Term | None) -> Outcome:
+        if outcome := self._propagation.check([*premises, *filter(None, [goal])]):
+            return outcome
+        if working_time() > self._deadline:
+            return _OUT_OF_TIME
+        outcome = self._check(premises, goal)
+        self._propagation.remember(outcome.model)
         return outcome
 
     def value(self, term: Term, model: Mapping[Term, Term]) -> Term:
@@ -127,7 +150,7 @@ class Solver:
                 outcome = self._decide_simplified(component)
             elif (outcome := self._decided.get(component, _TOO_LARGE)) is _TOO_LARGE:
                 outcome = self._decide(component)
-                if not outcome.broken and working_time() < self._deadline:
+                if not (outcome.unknown and (outcome.broken or self._glancing or working_time() > self._deadline)):
                     self._decided[component] = outcome
             if outcome.unsat:
                 return outcome
@@ -211,15 +234,16 @@ class Solver:
     def _attempts(self, engines: Sequence[Engine], formulas: tuple[Term, ...]) -> Iterator[Outcome]:
         for engine in engines:
             if working_time() > self._deadline:
-                yield Outcome(Answer.UNKNOWN, reason="the time for this claim ran out")
+                yield _OUT_OF_TIME
                 return
             budget = _FULL if self._exhausted < PATIENCE else _REDUCED if self._exhausted < 3 * PATIENCE else _MINIMAL
+            budget = _REDUCED if self._glancing else budget
             try:
                 outcome = engine.check(formulas, self.signature, budget)
             except UnsupportedError:
                 continue
             self._prolog_gave_up += outcome.engine == PROLOG and outcome.unknown and not outcome.broken
-            self._exhausted += outcome.exhausted
+            self._exhausted += outcome.exhausted and not self._glancing
             if outcome.broken:
                 self.incidents.append(outcome.reason)
             yield self._confirmed(outcome, conjoin(formulas)) if outcome.sat else outcome

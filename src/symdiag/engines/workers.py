@@ -30,7 +30,7 @@ _STARTING = threading.local()
 
 
 def working_time() -> float:
-    """A clock that stands still while this thread waits for a worker to start, so a cold start changes no verdict."""
+    """A clock that stands still while this thread waits for a first worker, so a cold start changes no verdict."""
     waited: float = getattr(_STARTING, "seconds", 0.0)
     return time.monotonic() - waited
 
@@ -131,13 +131,18 @@ class Pool:
         self._command = command
         self._idle: list[_Worker] = []
         self._start_failure: tuple[float, str] | None = None
+        self._replacing = False
         self.version = ""
         atexit.register(self.close)
         os.register_at_fork(after_in_child=self._disown)
 
     def ask(self, request: object, seconds: float) -> dict[str, Any]:
         worker = self._take()
-        reply = worker.exchange(request, seconds)
+        try:
+            reply = worker.exchange(request, seconds)
+        except WorkerError:
+            self._replacing = True
+            raise
         if worker.queries > _QUERIES_PER_WORKER or "error" in reply:
             worker.stop()
         else:
@@ -161,7 +166,9 @@ class Pool:
             reason = f"{error}, before its first query; run `symdiag doctor`"
             self._start_failure = time.monotonic() + _RETRY_START_SECONDS, reason
             raise WorkerError(reason) from None
-        _STARTING.seconds = time.monotonic() - began
+        if not self._replacing:
+            _STARTING.seconds = time.monotonic() - began
+        self._replacing = False
         return worker
 
     @property

@@ -12,6 +12,8 @@ from symdiag.logic.terms import App, Num, Term, app, conjoin, walk
 
 WORK_LIMIT = 1_000_000
 """In Z3's own resource units: roughly a quarter of a second."""
+_GRACE_SECONDS = 0.25
+"""Starting a new worker costs more than waiting this long for Z3 to heed its own timeout."""
 _TRANSCENDENTAL = frozenset({"pi", "exp", "ln", "sin", "cos", "asin", "acos", "atan"})
 _BOUND_UNIT = Fraction(1, 10**18)
 
@@ -39,7 +41,7 @@ def smt_lib(formulas: Sequence[Term], signature: Signature, seconds: float) -> s
 def _ask(formulas: Sequence[Term], signature: Signature, seconds: float, **options: int) -> dict[str, Any]:
     whole = conjoin([*formulas, *_bounds(formulas)])
     request = {"formula": wire.encode(whole), "signature": wire.encode_signature(signature, whole.names), **options}
-    reply = POOL.ask({**request, "seconds": seconds}, seconds)
+    reply = POOL.ask({**request, "seconds": seconds}, seconds + _GRACE_SECONDS)
     if "unsupported" in reply:
         raise UnsupportedError(reply["unsupported"])
     return reply

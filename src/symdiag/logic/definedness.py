@@ -17,6 +17,7 @@ from symdiag.logic.terms import (
     Bind,
     Call,
     Num,
+    Sym,
     Term,
     app,
     children,
@@ -45,24 +46,25 @@ def fails(formula: Term, signature: Signature) -> Term:
 
 def as_premise(formula: Term, signature: Signature) -> Term:
     """Like `holds`, but a universal premise such as f(x) = 1/x speaks only of the points where it is defined."""
-    return _premise(formula, Sorts(signature))
+    return _premise(formula, _Definedness(Sorts(signature)))
 
 
-def _premise(formula: Term, sorts: Sorts, *, universal: bool = False) -> Term:
+def _premise(formula: Term, scope: "_Definedness", *, universal: bool = False) -> Term:
     match formula:
         case App("and", parts):
-            return conjoin(_premise(part, sorts, universal=universal) for part in parts)
+            return conjoin(_premise(part, scope, universal=universal) for part in parts)
         case Bind("forall", var, domain, body):
-            inner = Bind("forall", var, domain, _premise(body, sorts.inside(formula), universal=True))
-            defined = _Definedness(sorts).of(domain)
+            inner = Bind("forall", var, domain, _premise(body, scope.inside(formula), universal=True))
+            defined = scope.of(domain)
             return imply(defined, inner) if universal else conjoin([defined, inner])
-    defined = _Definedness(sorts).of(formula)
+    defined = scope.of(formula)
     return imply(defined, formula) if universal else conjoin([defined, formula])
 
 
 class _Definedness:
-    def __init__(self, sorts: Sorts) -> None:
+    def __init__(self, sorts: Sorts, positive: frozenset[str] = frozenset()) -> None:
         self._sorts = sorts
+        self._positive = positive
 
     def of(self, term: Term) -> Term:
         """The total formula that says `term` has a value."""
@@ -94,7 +96,7 @@ class _Definedness:
 
     def _of_binder(self, binder: Bind) -> Term:
         op, var, domain, body = binder.op, binder.var, binder.domain, binder.body
-        inner = _Definedness(self._sorts.inside(binder)).of(body)
+        inner = self.inside(binder).of(body)
         if op == "derivative":
             inner = substitute(inner, {var: domain})
         elif op in ("limit", "integral"):
@@ -109,48 +111,73 @@ class _Definedness:
     def _condition(self, op: str, args: tuple[Term, ...]) -> Term:
         match op, args:
             case "/" | "//" | "mod", (_, divisor):
-                return _compare("\\=", divisor, ZERO)
+                return self._compare("\\=", divisor, ZERO)
             case "sqrt", (value,):
-                return _compare(">=", value, ZERO)
+                return self._compare(">=", value, ZERO)
             case "^", (base, exponent):
                 return self._power(base, exponent)
             case "root", (value, degree):
-                return conjoin([_compare("\\=", degree, ZERO), self._power(value, app("/", ONE, degree))])
+                return conjoin([self._compare("\\=", degree, ZERO), self._power(value, app("/", ONE, degree))])
             case "ln", (value,):
-                return _compare(">", value, ZERO)
+                return self._compare(">", value, ZERO)
             case "log", (value, base):
-                return conjoin([_compare(">", value, ZERO), _compare(">", base, ZERO), _compare("\\=", base, ONE)])
+                return conjoin(
+                    [self._compare(">", value, ZERO), self._compare(">", base, ZERO), self._compare("\\=", base, ONE)]
+                )
             case "tan", (angle,):
                 return app("\\=", app("cos", angle), ZERO)
             case "asin" | "acos", (value,):
                 return app("=<", app("abs", value), ONE)
             case "factorial", (value,):
-                return conjoin([self._whole(value), _compare(">=", value, ZERO)])
+                return conjoin([self._whole(value), self._compare(">=", value, ZERO)])
             case "binomial", (_, count):
                 return self._whole(count)
             case "digit", (value, place):
-                return conjoin([self._whole(value), self._whole(place), _compare(">=", place, ZERO)])
+                return conjoin([self._whole(value), self._whole(place), self._compare(">=", place, ZERO)])
             case _, (value,) if op in _ON_POSITIVE_INTEGERS:
-                return conjoin([self._whole(value), _compare(">=", value, ONE)])
+                return conjoin([self._whole(value), self._compare(">=", value, ONE)])
         return conjoin(map(self._whole, args)) if op in _ON_INTEGERS else TRUE
 
     def _power(self, base: Term, exponent: Term) -> Term:
-        not_zero = _compare("\\=", base, ZERO)
+        not_zero = self._compare("\\=", base, ZERO)
         if COMPLEX in (self._sorts.of(base), self._sorts.of(exponent)):
             return disjoin([not_zero, app(">=", app("re", exponent), ZERO)])
         known = value_of(exponent)
+        if self._is_positive(base):
+            return TRUE
         if known is None:
-            signed = disjoin([_compare(">=", base, ZERO), self._whole(exponent)])
+            signed = disjoin([self._compare(">=", base, ZERO), self._whole(exponent)])
             return conjoin([signed, disjoin([not_zero, app(">=", exponent, ZERO)])])
-        signed = TRUE if known.denominator % 2 else _compare(">=", base, ZERO)
+        signed = TRUE if known.denominator % 2 else self._compare(">=", base, ZERO)
         return conjoin([signed, TRUE if known >= 0 else not_zero])
 
     def _whole(self, term: Term) -> Term:
         return TRUE if self._sorts.of(term) == INT else app("integer", term)
 
+    def _compare(self, op: str, term: Term, bound: Num) -> Term:
+        if bound == ZERO and self._is_positive(term):
+            return TRUE
+        if not isinstance(term, Num):
+            return app(op, term, bound)
+        difference = term.value - bound.value
+        return TRUE if {"\\=": difference != 0, ">=": difference >= 0, ">": difference > 0}[op] else FALSE
 
-def _compare(op: str, term: Term, bound: Num) -> Term:
-    if not isinstance(term, Num):
-        return app(op, term, bound)
-    difference = term.value - bound.value
-    return TRUE if {"\\=": difference != 0, ">=": difference >= 0, ">": difference > 0}[op] else FALSE
+    def _is_positive(self, term: Term) -> bool:
+        """Whether it plainly is, wherever it has a value. Most divisors are, which keeps the conditions short."""
+        match term:
+            case Num(value):
+                return value > 0
+            case Sym(name):
+                return name in self._positive
+            case App("+" | "*" | "/" | "sqrt", args):
+                return all(map(self._is_positive, args))
+            case App("^", (base, exponent)):
+                return self._is_positive(base) and self._sorts.of(exponent) != COMPLEX
+        return isinstance(term, App) and term.op in ("pi", "factorial")
+
+    def inside(self, binder: Bind) -> "_Definedness":
+        domain, positive = binder.domain, self._positive - {binder.var}
+        if isinstance(domain, App) and domain.op in ("range", "list") and binder.op != "integral":
+            least = domain.args[:1] if domain.op == "range" else domain.args
+            positive |= {binder.var} if all(map(self._is_positive, least)) else set()
+        return _Definedness(self._sorts.inside(binder), positive)

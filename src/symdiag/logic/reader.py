@@ -1,5 +1,6 @@
 """Text to programs. The text is only ever parsed: nothing in it is consulted or evaluated."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from symdiag.errors import ProgramError
@@ -92,10 +93,14 @@ def _name(tree: Tree) -> str:
     return tree.text
 
 
-def _names(tree: Tree) -> tuple[str, ...]:
+def _id(tree: Tree) -> str:
+    return tree.text if tree.kind == "number" and tree.text.isdigit() else _name(tree)
+
+
+def _names(tree: Tree, read: Callable[[Tree], str] = _name) -> tuple[str, ...]:
     if tree.kind != "list":
         raise ProgramError(f"expected a list of names in square brackets but found {tree.text[:40]!r}")
-    return tuple(dict.fromkeys(map(_name, tree.args)))
+    return tuple(dict.fromkeys(map(read, tree.args)))
 
 
 def _words(tree: Tree) -> str:
@@ -178,7 +183,7 @@ class _Builder:
             case "opaque", (why, *about):
                 self._opaques.append(Opaque(step, _words(why), _names(about[0]) if about else None))
             case "withdraw", (target, quote):
-                self._withdraw(Withdrawal(step, _name(target), _words(quote)))
+                self._withdraw(Withdrawal(step, _id(target), _words(quote)))
             case _:
                 self._state(Role(head), step, args)
 
@@ -216,7 +221,7 @@ class _Builder:
         return term
 
     def _state(self, role: Role, step: int, args: tuple[Tree, ...]) -> None:
-        name, term = _name(args[0]), self._term(args[1])
+        name, term = _id(args[0]), self._term(args[1])
         if name in self._statements:
             raise ProgramError(f"the id {name} is used twice")
         if role is Role.ANSWER and (term in (TRUE, FALSE) or Sorts(self._signature).of(term) != BOOL):
@@ -225,11 +230,11 @@ class _Builder:
             term = app("=", self._asked.term, term)
         statement = Statement(role, step, name, self._formula(term, role), _words(args[3 if role in INFERRED else 2]))
         if role in INFERRED:
-            discharges = _names(args[4]) if args[4:] else ()
+            discharges = _names(args[4], _id) if args[4:] else ()
             for each in self._cited(discharges):
                 if self._statements[each].role not in HYPOTHETICAL:
                     raise ProgramError(f"{each} is discharged, but it is not an assumption")
-            statement = replace(statement, uses=self._cited(_names(args[2])), discharges=self._cited(discharges))
+            statement = replace(statement, uses=self._cited(_names(args[2], _id)), discharges=self._cited(discharges))
         self._statements[name] = statement
 
     def _cited(self, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from symdiag.verify.context import (
     joined_to,
     nearest_first,
 )
-from symdiag.verify.prover import Prover
+from symdiag.verify.prover import Prover, agreeing
 from symdiag.verify.rulings import Flaw, Ruling, Standing
 from symdiag.verify.wording import places
 
@@ -52,10 +52,10 @@ class Entailment:
             if (cited := having(UNTAINTED, scope.cited)) and self._coherent_support(claim, cited):
                 return _resting_on(cited)
             return Ruling(Standing.UNCHECKED, outcome.reason)
-        if not prover.is_total(claim) and not prover.can_be_false((), claim).sat:
-            # A universal claim may be undefined at a few points and true at all the others.
-            if not prover.together([claim]).unsat:
-                return _WHERE_DEFINED
+        # A universal claim may be undefined at a few points and true at all the others.
+        if not (prover.is_total(claim) or prover.can_be_false((), claim).sat or prover.together([claim]).unsat):
+            where_defined = prover.can_be_false((), claim)
+            return _WHERE_DEFINED if where_defined.unsat else Ruling(Standing.UNCHECKED, where_defined.reason)
         if not scope.assumed and not _is_absurdity(claim):
             return Ruling(Standing.FAILED, flaw=Flaw.FALSE)
         return self._absurd(claim, scope)
@@ -102,9 +102,8 @@ class Entailment:
                 return _resting_on(joined_to(claim.names, untainted))
             if len(binding) > len(sound) and prover.can_hold(formulas(binding), claim).unsat:
                 return self._contradicted(scope, binding)
-        if not prover.is_total(claim):
-            if (outcome := prover.can_be_false(formulas(untainted), claim)).unsat:
-                return _WHERE_DEFINED
+        if not prover.is_total(claim) and (outcome := prover.can_be_false(formulas(untainted), claim)).unsat:
+            return _WHERE_DEFINED
         if not outcome.sat:
             return Ruling(Standing.UNCHECKED, outcome.reason or "the unproved claims before it contradict each other")
         return self._unsupported(claim, untainted)
@@ -129,20 +128,21 @@ class Entailment:
         support = self._coherent_support(claim, [*tainted, *having(UNTAINTED, near)])
         if support and any(fact.trust is Trust.TAINTED for fact in support):
             return Ruling(Standing.PROPAGATED, facts=support)
-        if self._context.gap(claim, near) or len(near) > MAX_FACTS_WEIGHED or ruling.standing is Standing.UNCHECKED:
-            if ruling.standing is Standing.UNCHECKED or not self._prover.can_hold(formulas(tainted), claim).unsat:
-                reason = f"it may build on the error in {places(fact.source for fact in tainted[:1])}"
-                return Ruling(Standing.UNCHECKED, reason, tainted[:1])
-        return ruling
+        all_weighed = len(near) <= MAX_FACTS_WEIGHED and not self._context.gap(claim, near)
+        if ruling.standing is Standing.FAILED and (all_weighed or self._defies(claim, tainted)):
+            return ruling
+        return Ruling(Standing.UNCHECKED, f"it may build on the error in {places([tainted[0].source])}", tainted[:1])
+
+    def _defies(self, claim: Term, tainted: list[Fact]) -> bool:
+        """Whether `claim` contradicts the errors themselves, so that it cannot be said to carry them on."""
+        premises = formulas(tainted)
+        return self._prover.can_hold(premises, claim).unsat and self._prover.together(premises).sat
 
     def _coherent_support(self, claim: Term, facts: list[Fact]) -> list[Fact] | None:
         """Facts that agree with each other and entail `claim`. Where two clash, the earlier in the list stays."""
         prover, kept = self._prover, facts[:MAX_FACTS_WEIGHED]
         if prover.can_hold(formulas(kept), claim).unsat:
-            offered, kept = kept, []
-            for fact in offered:
-                if prover.can_hold(formulas([*kept, fact]), claim).sat:
-                    kept.append(fact)
+            kept = agreeing(kept, lambda part: prover.can_hold(formulas(part), claim).sat)
         if not prover.can_fail(formulas(kept), claim).unsat:
             return None
         return joined_to(claim.names, kept) or kept

@@ -106,9 +106,8 @@ def _fault_in_example(prover: Prover, exhibit: Exhibit, claim: Term) -> str | No
     situation = conjoin([*map(prover.premise, [*exhibit.premises, *exhibit.values]), prover.fails(claim)])
     if not (outcome := prover.together((), situation)).sat:
         return _doubt(outcome, "the values do not make the premises true and the claim false")
-    if exhibit.missing is not None:
-        if not (outcome := prover.can_fail([*exhibit.premises, exhibit.missing], claim)).unsat:
-            return _doubt(outcome, "the missing premise would not close the gap")
+    if exhibit.missing and not (outcome := prover.can_fail([*exhibit.premises, exhibit.missing], claim)).unsat:
+        return _doubt(outcome, "the missing premise would not close the gap")
     return None
 
 

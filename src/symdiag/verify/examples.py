@@ -86,10 +86,9 @@ def _is_ground_call(term: Term) -> bool:
 def missing_premise(prover: Prover, premises: Sequence[Term], claim: Term, values: Mapping[Term, Term]) -> Term | None:
     """A simple formula, short of the claim itself, that the premises allow and that would make it follow."""
     for candidate in islice(_candidates(prover, premises, claim, values), _MAX_CANDIDATES):
-        extended = [*premises, candidate]
-        if prover.can_fail(extended, claim).unsat and prover.can_hold(premises, candidate).sat:
-            if not prover.can_fail([candidate], claim).unsat:
-                return candidate
+        closes = prover.can_fail([*premises, candidate], claim).unsat
+        if closes and prover.can_hold(premises, candidate).sat and not prover.can_fail([candidate], claim).unsat:
+            return candidate
     return None
 
 

@@ -12,13 +12,13 @@ from symdiag.logic.operators import NUMERIC
 from symdiag.logic.printer import format_signature, format_term
 from symdiag.logic.program import Role, Statement
 from symdiag.logic.sorts import Sorts
-from symdiag.logic.terms import App, Atom, Bind, Call, Num, Sym, Term, app, conjoin, disjoin, uses_operator, walk
+from symdiag.logic.terms import App, Atom, Bind, Call, Sym, Term, app, conjoin, disjoin, uses_operator, walk
 from symdiag.verify import examples
 from symdiag.verify.context import Fact, Trust, formulas, joined_to, nearest_first
 from symdiag.verify.dimensions import Dimensions
 from symdiag.verify.evidence import ROUNDED, fault_in
 from symdiag.verify.modal import Possibilities, UnsettledError
-from symdiag.verify.prover import Prover, minimal
+from symdiag.verify.prover import Prover, minimal, shortest_start
 from symdiag.verify.rulings import Flaw, Ruling
 from symdiag.verify.wording import Speaker, attributed, places, quoted, sides
 
@@ -51,6 +51,7 @@ def explain(prover: Prover, statement: Statement, claim: Term, ruling: Ruling) -
     if statement.role is Role.ANSWER and claim.names and label is not Label.TYPE_MISMATCH:
         label = Label.ANSWER_MISMATCH
     evidence = explainer.evidence(account)
+    prover.solver.begin_claim(in_full=True)
     for offered in (evidence, replace(evidence, values={}, missing=None))[: 1 + bool(evidence.values)]:
         if fault_in(offered, label, prover) is None:
             notes = tuple(account.notes)
@@ -102,8 +103,12 @@ class _Explainer:
     def _core(self, claim: Term, facts: list[Fact]) -> list[Fact]:
         """The chain's own latest words explain a clash best, so the most distant facts are the first to go."""
         near = nearest_first(claim.names, facts)
-        ordered = [*(fact for fact in facts if fact not in near), *reversed(near)]
-        core = minimal(ordered, lambda part: self._prover.can_hold(formulas(part), claim).unsat)
+        ordered = list(dict.fromkeys([*near, *facts]))
+
+        def refutes(part: list[Fact]) -> bool:
+            return self._prover.can_hold(formulas(part), claim).unsat
+
+        core = minimal(shortest_start(ordered, refutes)[::-1], refutes)
         return [fact for fact in facts if fact in core]
 
     def _refuted(self, claim: Term, facts: list[Fact]) -> _Account:
@@ -117,10 +122,8 @@ class _Explainer:
             message = f"{speaker.term(self._undefined_part(claim, premises))} has no value"
             return _Account(Label.UNDEFINED_VALUE, kind, message, claim, core, {}, engine, notes)
         values = self._in_written_units(claim, premises) or self._forced(sides(claim), premises)
-        message = speaker.refutation(claim, values)
-        if core:
-            message = message or f"{quoted(self._statement)} contradicts {places(fact.source for fact in core)}"
-        message = message or f"{speaker.term(claim)} is false"
+        clash = f"{quoted(self._statement)} contradicts {places(fact.source for fact in core)}"
+        message = speaker.refutation(claim, values) or (clash if core else speaker.denial(claim))
         return _Account(self._clash_label(claim, core), kind, message, claim, core, values, engine, notes)
 
     def _undefined_part(self, claim: Term, premises: list[Term]) -> Term:
@@ -165,7 +168,7 @@ class _Explainer:
             if term not in exact or prover.can_fail(premises, app("=", term, exact[term])).unsat
         }
 
-    def _values_at(self, terms: list[Term], situation: Outcome) -> dict[Term, Term | str]:
+    def _values_at(self, terms: Sequence[Term], situation: Outcome) -> dict[Term, Term | str]:
         values: dict[Term, Term | str] = {}
         for term in terms:
             value = self._prover.solver.value(self._prover.lowered(term), situation.model)

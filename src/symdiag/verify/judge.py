@@ -18,7 +18,10 @@ from symdiag.verify.rulings import Flaw, Judgement, Ruling, Standing
 from symdiag.verify.withdrawals import withdrawn
 from symdiag.verify.wording import places, quoted
 
+MAX_ERRORS = 5
+"""After this many errors that took a solver to find, only closed claims are still examined."""
 _TRUST = {Standing.ACCEPTED: Trust.GROUND, Standing.PROVED: Trust.PROVED}
+_NOT_EXAMINED = Ruling(Standing.UNCHECKED, f"it was not examined, after {MAX_ERRORS} earlier errors", tacit=True)
 
 
 class Judge:
@@ -33,6 +36,7 @@ class Judge:
         self._dimensions = Dimensions() if has_units else None
         self._withdrawn = withdrawn(program)
         self._tainted: set[str] = set()
+        self._errors = 0
         self._problem_is_read = not any(opaque.step == PROBLEM and opaque.about != () for opaque in program.opaques)
         standing = [each for each in program.statements if each.role in INFERRED and each.id not in self._withdrawn]
         self._conclusion = standing[-1] if standing else None
@@ -54,8 +58,9 @@ class Judge:
         facts = [Fact(premise, part, Trust.GROUND) for premise in premises for part in plain_parts(premise.formula)]
         unusable = {fact.formula for fact in facts if is_modal(fact.formula)}
         for group in components(fact.formula for fact in facts if fact.formula not in unusable):
-            self.prover.solver.begin_claim()
+            self.prover.solver.begin_claim(glance=True)
             if self.prover.together(group).unsat:
+                self.prover.solver.begin_claim()
                 core = minimal(group, lambda part: self.prover.together(part).unsat)
                 sources = dict.fromkeys(quoted(fact.source) for fact in facts if fact.formula in core)
                 self.contradictions.append(f"the premises contradict each other: {'; '.join(sources)}")
@@ -92,9 +97,10 @@ class Judge:
         judgement = Judgement(statement, Standing.PROVED, builds_on=frozenset(statement.uses), assumed=scope.assumed)
         # A slip in the arithmetic is the plainest fault that a claim can have, so closed parts go first.
         for part in sorted(parts, key=lambda part: bool(part.names)):
-            ruling = self._rule(part, scope)
+            ruling = self._rule(part, scope) if not part.names or self._errors < MAX_ERRORS else _NOT_EXAMINED
             if ruling.flaw:
                 if failed := self._failed(judgement, part, ruling):
+                    self._errors += bool(part.names)
                     self._taint(scope, parts)
                     return failed
                 ruling = Ruling(Standing.UNCHECKED, "it seems to fail, but the evidence could not be confirmed")
@@ -168,7 +174,7 @@ class Judge:
             self._admit(Fact(scope.statement, part, trust, scope.assumed))
 
     def _failed(self, judgement: Judgement, part: Term, ruling: Ruling) -> Judgement | None:
-        self.prover.solver.begin_claim()
+        self.prover.solver.begin_claim(in_full=not self._tainted)
         if (finding := explain(self.prover, judgement.statement, part, ruling)) is None:
             return None
         return replace(judgement, standing=Standing.FAILED, flaw=ruling.flaw, culprit=part, finding=finding)

@@ -59,6 +59,24 @@ class Prover:
         return self.together(premises, negate(self.holds(claim)))
 
 
+def shortest_start(items: Sequence[_Item], suffices: Callable[[list[_Item]], bool]) -> list[_Item]:
+    """The first few of `items` that suffice, found by doubling. The whole of them is taken to."""
+    size = 2
+    while size < len(items) and not suffices(list(items[:size])):
+        size *= 2
+    return list(items[:size])
+
+
+def agreeing(items: Sequence[_Item], agree: Callable[[list[_Item]], bool], kept: Sequence[_Item] = ()) -> list[_Item]:
+    """As many of `items` as agree with each other and with `kept`. Where two clash, the earlier stays."""
+    if not items or agree([*kept, *items]):
+        return [*kept, *items]
+    if len(items) == 1:
+        return list(kept)
+    middle = len(items) // 2
+    return agreeing(items[middle:], agree, agreeing(items[:middle], agree, kept))
+
+
 def minimal(items: Sequence[_Item], suffices: Callable[[list[_Item]], bool]) -> list[_Item]:
     """A part of `items` that still suffices and has nothing to spare. The earliest items are the first to go.
 

@@ -78,6 +78,14 @@ class Speaker:
         told = [self.value(term, value) for term, value in islice(values.items(), MAX_VALUES_TOLD)]
         return _listed(told + ["so on"] * (len(values) > MAX_VALUES_TOLD))
 
+    def denial(self, claim: Term) -> str:
+        match claim:
+            case App("not", (inner,)):
+                return f"it is denied that {self.term(inner)}, but that is true"
+            case App("=", (left, right)):
+                return f"{self.term(left)} is not {self.term(right)}"
+        return f"it is false that {self.term(claim)}"
+
     def refutation(self, claim: Term, values: Values) -> str | None:
         """Why `claim` is false, from the `values` of its sides, as in "7 × 8 is 56, not 54"."""
         match claim:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from symdiag.logic.program import Opaque, Program
+from symdiag.logic.program import Program
+from symdiag.translate.rules.english import read_english
+from symdiag.translate.rules.mathematics.reader import read_mathematics
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,5 +17,4 @@ class Readings:
 
 
 def read(problem: str, steps: Sequence[str]) -> Readings:
-    program = Program(opaques=tuple(Opaque(step, "not read") for step in range(len(steps) + 1)))
-    return Readings(program, program)
+    return Readings(*(read_english(problem, steps) or read_mathematics(problem, steps)))

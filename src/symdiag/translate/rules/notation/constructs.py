@@ -42,6 +42,8 @@ def function(parser: Parser, name: str) -> Term:
     base = None
     if name == "log" and (parser.skip("_") or _has_attached_base(parser)):
         base = parser.argument()
+    if _has_attached_base(parser):
+        raise RefusedError
     exponent = parser.exponent() if parser.skip("^") else None
     if exponent == num(-1):
         if name not in _TRIGONOMETRIC[:3]:

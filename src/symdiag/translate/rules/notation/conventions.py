@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import Flag, auto
 
+from symdiag.translate.rules.notation.signs import listed
+
 
 class Style(Flag):
     """Ways to read an ambiguous expression other than the usual one."""
@@ -38,9 +40,20 @@ class Conventions:
     degrees: bool = False
     counting: bool = False
     """`C(5, 2)` and `P(5, 2)` count combinations and permutations."""
+    moduli: tuple[int, ...] = ()
+    """An equation may hold only up to a multiple of one of these."""
+    bases: tuple[int, ...] = ()
+    """Numerals may be written in one of these."""
+    base: int = 10
+    scaled: bool = False
+    """There is a map or a model, on which an inch may equal a mile."""
+    abstract: bool = False
+    """The usual signs may stand for other operations, or letters for things that are not numbers."""
 
 
-_APPLIED = re.compile(r"(?<![A-Za-z\\])([A-Za-z])'*(?:\\left)?\(\s*(?:([A-Za-z])|(-?[0-9]+)|([^(),]{1,20},))\s*(?(4)|\))")
+_APPLIED = re.compile(
+    r"(?<![A-Za-z\\])([A-Za-z])'*(?:\\left)?\(\s*(?:([A-Za-z])|(-?[0-9]+)|([^(),]{1,20},))\s*(?(4)|\))"
+)
 _BARE = re.compile(r"(?<![A-Za-z\\])([A-Za-z])\s*[-+=^*/<>]")
 _IMAGINARY = re.compile(r"complex|imaginary|roots? of unity|\bi\^\{?2|e\^\{[^{}]{0,12}i|\\mathrm\{i\}")
 _MULTIPLE_OF_I = re.compile(r"[-+] ?[0-9]*i\b(?! ?=)")
@@ -48,9 +61,19 @@ _INDEX = re.compile(r"_\{?i|\bi ?(?:=|\\le|<)|\bi\W{0,4}th\b")
 _EULER = re.compile(r"\\mathrm\{e\}|\be\^|\bln\b")
 _DEGREES = re.compile(r"\\circ\b|°|degree")
 _COUNTING = re.compile(r"combination|permutation|choos|ways|binomial")
+_MODULUS = re.compile(r"(?:mod(?:ulo|ulus)?\b|\bZ\}?_|\bF\}?_|\bZ ?/|characteristic|GF)[\s\\(){}$,;]{0,9}([0-9]{1,7})")
+_REMAINDER = re.compile(r"divided by[\s\\($]{0,6}([0-9]{1,7})")
+_CYCLES = {"units digit": 10, "last digit": 10, "ones digit": 10, "last two digits": 100, "last three digits": 1000}
+_CYCLES |= {"unit digit": 10, "clock": 12, "p.m": 12, " pm": 12, "coterminal": 360}
+_BASE = re.compile(r"base[-\s\\($]{0,5}([0-9]{1,2}|[a-z]+)|(binary|ternary|octal|hexadecimal)|[0-9]_\{?([0-9]{1,2})")
+_BASE_NAMES = dict(zip(listed("two three four five six seven eight nine"), range(2, 10), strict=True))
+_BASE_NAMES |= {"binary": 2, "ternary": 3, "octal": 8, "hexadecimal": 16}
+_SCALED = re.compile(r"\b(?:map|scale|model|represent|blueprint|drawing)", re.IGNORECASE)
+_ABSTRACT = re.compile(r"\b(?:operation|operator|monoid|semigroup|boolean|cryptarithm|xor)|\b(?:abelian|cyclic) group")
+_MOST_KEPT = 6
 
 
-def conventions_of(text: str) -> Conventions:
+def conventions_of(problem: str, text: str) -> Conventions:
     """The conventions that a problem and its chain, taken together, show."""
     bare = set(_BARE.findall(text))
     functions = set("fghφστ") - bare
@@ -63,4 +86,21 @@ def conventions_of(text: str) -> Conventions:
         euler=bool(_EULER.search(text)) and not re.search(r"\bd\^", text),
         degrees=bool(_DEGREES.search(text)),
         counting=bool(_COUNTING.search(text)),
+        moduli=_moduli(problem, text),
+        bases=_bases(text),
+        scaled=bool(_SCALED.search(problem)),
+        abstract=bool(_ABSTRACT.search(problem.lower())),
     )
+
+
+def _moduli(problem: str, text: str) -> tuple[int, ...]:
+    written = _MODULUS.findall(text) + (_REMAINDER.findall(problem) if "remainder" in problem else [])
+    lowered = text.lower()
+    found = [*map(int, written), *(modulus for words, modulus in _CYCLES.items() if words in lowered)]
+    return tuple(modulus for modulus in dict.fromkeys(found) if modulus > 1)[:_MOST_KEPT]
+
+
+def _bases(text: str) -> tuple[int, ...]:
+    written = ("".join(groups) for groups in _BASE.findall(text))
+    found = (int(base) if base.isdigit() else _BASE_NAMES.get(base, 10) for base in written)
+    return tuple(base for base in dict.fromkeys(found) if base != 10 and 2 <= base <= 36)[:_MOST_KEPT]

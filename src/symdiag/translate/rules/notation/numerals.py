@@ -26,7 +26,7 @@ def numeral_value(text: str) -> Fraction:
     if not (repeating := _REPEATING.fullmatch(digits)):
         raise RefusedError
     whole, fixed, cycle = repeating.groups()
-    return (int("0" + whole + fixed) + Fraction(int(cycle), 10 ** len(cycle) - 1)) / 10 ** len(fixed)
+    return (int("0" + whole + fixed) + Fraction(int(cycle), 10 ** len(cycle) - 1)) / Fraction(10) ** len(fixed)
 
 
 def last_place(text: str) -> Fraction | None:

@@ -24,6 +24,8 @@ _LEVELS = {
 _OPERATORS = {"over": "/", "÷": "/", "of": "*", "choose": "binomial"}
 _STARTS_FACTOR = (Kind.LETTER, Kind.OPEN, Kind.COMMAND, Kind.FUNCTION)
 EULER = app("exp", ONE)
+NAME_MARK, FUNCTION_MARK = "#name", "f"
+"""How the symbols of named quantities and of functions end. Whatever follows a # is not shown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,14 @@ def parse(tokens: list[Token], conventions: Conventions, style: Style = Style.US
     if parser.peek() is not END or term.depth > MAX_NESTING:
         raise RefusedError
     return Parsed(term, parser.choices)
+
+
+def is_function(name: str) -> bool:
+    return "#" in name and name.endswith(FUNCTION_MARK)
+
+
+def is_named_quantity(name: str) -> bool:
+    return name.endswith(NAME_MARK)
 
 
 def combine(op: str, left: Term, right: Term) -> Term:
@@ -88,7 +98,12 @@ class Parser(Cursor):
 
     def _tight_divisor(self, slash: Token, divisor: Term) -> Term:
         """`1/2x` and `6 ÷ 1/2` may divide by all that is written together."""
-        if self.sees("/") and not self.peek().spaced and self.prefers(Style.TIGHT) and (slash.spaced or slash.text == "÷"):
+        if (
+            self.sees("/")
+            and not self.peek().spaced
+            and self.prefers(Style.TIGHT)
+            and (slash.spaced or slash.text == "÷")
+        ):
             self.position += 1
             return app("/", divisor, self.power())
         while self.sees_factor() and self.prefers(Style.TIGHT):
@@ -135,9 +150,11 @@ class Parser(Cursor):
         negated = self.skip("-")
         exponent = self._number(self.take(), alone=True) if self.peek().kind is Kind.NUMBER else self._primary()
         after = self.peek()
-        if not after.spaced and not after.region and isinstance(exponent, Num):
-            if (after.text == "/" or after.kind is Kind.LETTER) and self.prefers(Style.TIGHT):
-                exponent = app("/" if self.skip("/") else "*", exponent, self._primary())
+        is_attached = not after.spaced and not after.region and (after.text == "/" or after.kind is Kind.LETTER)
+        if is_attached and isinstance(exponent, Num) and self.prefers(Style.TIGHT):
+            exponent = app("/" if self.skip("/") else "*", exponent, self._primary())
+        if self.sees("^") and self.peek().region:
+            raise RefusedError
         if self.skip("^"):
             exponent = app("^", exponent, self._nested(self.exponent))
         return negative(exponent) if negated else exponent
@@ -181,7 +198,9 @@ class Parser(Cursor):
             case Kind.LETTER:
                 return self._letter(token)
             case Kind.NAME:
-                return Sym(token.text.removeprefix("the ") + "#name")
+                if self.sees("(") or self.sees_factor():
+                    raise RefusedError
+                return Sym(token.text.removeprefix("the ") + NAME_MARK)
             case Kind.OPEN | Kind.BAR:
                 return self._group(token)
             case Kind.FUNCTION:
@@ -198,6 +217,8 @@ class Parser(Cursor):
             if not (base.isdigit() and len(base) <= 2):
                 raise RefusedError
             return Num(value_in_base(token.text, int(base)))
+        if self.conventions.base != 10 and len(token.text) > 1:
+            return Num(value_in_base(token.text, self.conventions.base))
         whole = Num(numeral_value(token.text))
         if self.conventions.counting and self.sees("C") and self.peek(1).kind is Kind.NUMBER:
             self.position += 1
@@ -227,7 +248,12 @@ class Parser(Cursor):
         inner = self.expression()
         self._in_bars = outer
         self.expect(CLOSERS[opener.text])
-        if opener.text == "[" and isinstance(inner, App) and inner.op not in "+-*" and self.prefers(Style.FLOOR_BRACKETS):
+        if (
+            opener.text == "["
+            and isinstance(inner, App)
+            and inner.op not in "+-*"
+            and self.prefers(Style.FLOOR_BRACKETS)
+        ):
             return app("floor", inner)
         op = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}.get(opener.text)
         return app(op, inner) if op else inner
@@ -243,14 +269,27 @@ class Parser(Cursor):
     def _letter(self, token: Token) -> Term:
         name = self.name(token)
         conventions = self.conventions
+        if self._is_unread_application(name):
+            raise RefusedError
         if self.sees("(") and name not in self.bound:
             if name in "CP" and conventions.counting and self.peek(2).text == ",":
                 return constructs.selections(name, self.arguments())
             if token.text in conventions.functions or name.endswith("'"):
-                return Call(name, self.arguments())
+                arguments = self.arguments()
+                return Call(f"{name}#{len(arguments)}{FUNCTION_MARK}", arguments)
         if name == "i" and conventions.imaginary and name not in self.bound:
             return IMAG
         return EULER if name == "e" and conventions.euler else Sym(name)
+
+    def _is_unread_application(self, name: str) -> bool:
+        """`f^{-1}(x)`, `P(heads)` and `E[X]` look like products but are not, and `t1/2` is one name."""
+        if self.sees("^", "{", "-", "1", "}", "(") or self.sees("^", "-", "1", "("):
+            return True
+        if self.sees("/", "2") and name == "t_1":
+            return True
+        if self.sees("[") and (name == "E" or name in self.conventions.functions):
+            return True
+        return self.peek().text in ("(", "[") and self.peek(1).kind in (Kind.NAME, Kind.WORD)
 
     def name(self, first: Token) -> str:
         """A letter with its subscript and primes. Capitals in a row name one thing, such as a segment."""

@@ -4,16 +4,19 @@ from dataclasses import dataclass, field
 
 from symdiag.translate.rules.notation.signs import Kind, Token
 from symdiag.translate.rules.notation.words import (
+    BEFORE_LETTER,
     CLAUSE_WORDS,
     LONGEST_SPOKEN,
     NAME_JOINERS,
     SHORT_WORDS,
     SPOKEN,
+    UNIT_LETTERS,
 )
 
 MAX_UNIT_WORDS = 5
 """Longer than `miles per hour each way`; more words than this are a clause."""
 MAX_NAME_WORDS = 9
+_REACH = 80
 
 _EDGE = Token(Kind.BREAK, "edge", 0, 0)
 _JOINS = (Kind.OPERATOR, Kind.RELATION)
@@ -106,13 +109,15 @@ def _is_symbolic(before: Token, token: Token, after: Token) -> bool:
     text = token.text
     if token.region or not text.isalpha() or (len(text) > 1 and text.lower() in SHORT_WORDS and not text.isupper()):
         return False
+    if len(text) == 1 and text.islower() and text != "a" and before.text.lower() in BEFORE_LETTER and token.spaced:
+        return True
     if before.kind is Kind.NUMBER:
-        return text in ("x", "y", "z") if token.spaced else True
+        return (len(text) == 1 and text not in UNIT_LETTERS) if token.spaced else True
     if before.text == "/" and len(text) > 1:
         return before.spaced or text.isupper()
     if text in ("a", "A", "I") and after.kind in (Kind.WORD, Kind.NUMBER):
         return after.text in CLAUSE_WORDS and before.kind in _JOINS
-    if len(text) > 1 and (text.istitle() or after.kind is Kind.WORD and after.text not in CLAUSE_WORDS):
+    if len(text) > 1 and (text.istitle() or (after.kind is Kind.WORD and after.text not in CLAUSE_WORDS)):
         return False
     if len(text) > 1 and before.kind is Kind.WORD and before.text.lower() not in CLAUSE_WORDS:
         return text.isupper() and after.kind in _JOINS
@@ -139,9 +144,18 @@ def _asides(tokens: list[Token]) -> list[Token]:
             if tokens[start].text != "(":
                 continue
             before, after = tokens[start - 1], tokens[index + 1]
+            is_factor = (
+                not tokens[start].spaced
+                and before.kind in (Kind.CLOSE, Kind.NUMBER)
+                and tokens[start + 1].kind is not Kind.WORD
+            )
+            if is_factor or (wordy and not remark and after.text == "(" and not after.spaced):
+                continue
             follows_operand = _ends_operand(before) or before.kind is Kind.WORD
             if wordy and follows_operand and not remark and after.kind is Kind.OPERATOR and after.text in "*/÷":
                 continue
+            if wordy and before.kind is Kind.LETTER and not tokens[start].spaced:
+                before.kind = Kind.OTHER
             if wordy and follows_operand and after.kind in _JOINS and not remark:
                 dropped.update(range(start + 1, index + 1))
                 tokens[start] = Token(Kind.UNIT, "(…)", tokens[start].start, token.end, token.region)
@@ -187,13 +201,25 @@ def _spoken(kept: list[Token], tokens: list[Token], index: int) -> tuple[Token, 
         if after.kind is Kind.BREAK and sign[0] is Kind.RELATION:
             return None
         starts = after.kind in _STARTS_OPERAND or after.text == "-"
-        has_unit = before.kind is Kind.WORD and kept[-2].kind is Kind.NUMBER and sign[1] != "is"
+        has_unit = before.kind is Kind.WORD and kept[-2].kind is Kind.NUMBER and sign[1] not in ("is", "↦")
+        if sign[1] in ("is", "↦") and _joins_relations(kept, tokens, index + length):
+            return None
         if before.text == "," and (word == "which" or sign[1] == "rem") and starts and _ends_operand(kept[-2]):
             kept.pop()
         elif not (starts and (_ends_operand(before) or has_unit)):
             return None
         return Token(*sign, first.start, phrase[-1].end, after.region), length
     return None
+
+
+def _joins_relations(kept: list[Token], tokens: list[Token], after: int) -> bool:
+    """Whether there is a relation on each side, as in `2x = 4, which simplifies to x = 2`."""
+    earlier = kept[-2:-_REACH:-1]
+    return _has_relation(earlier) and _has_relation(tokens[after : after + _REACH])
+
+
+def _has_relation(tokens: list[Token]) -> bool:
+    return next((token.kind for token in tokens if token.kind in (*_PROSE, Kind.RELATION)), None) is Kind.RELATION
 
 
 def _is_part(kept: list[Token]) -> bool:
@@ -214,7 +240,11 @@ def _units_and_names(tokens: list[Token]) -> list[Token]:
             continue
         is_unit = _ends_operand(kept[-1])
         end = _end_of_words(tokens, index, is_unit)
-        kept += _role_of_words(kept[-1], tokens[index:end], tokens[end])
+        after = tokens[end]
+        is_prefix = (
+            not is_unit and after.text == "-" and (not tokens[end + 1].spaced or after.region != tokens[end - 1].region)
+        )
+        kept += _role_of_words(kept[-1], tokens[index:end], after, is_prefix=is_prefix and kept[-1].kind not in _JOINS)
         index = end
     return kept[1:]
 
@@ -246,6 +276,8 @@ def _length_of_exponent(tokens: list[Token], index: int) -> int:
     spelled = [token.text for token in tokens[index : index + 4]]
     if spelled[0] in ("2", "3"):
         return 1
+    if spelled[0] == "-" and spelled[1:2] in (["1"], ["2"], ["3"]):
+        return 2
     return spelled.index("}") + 1 if spelled[0] == "{" and "}" in spelled else 0
 
 
@@ -254,12 +286,12 @@ def _merged(kind: Kind, words: list[Token]) -> Token:
     return Token(kind, text if kind is Kind.UNIT else text.lower(), words[0].start, words[-1].end, words[0].region)
 
 
-def _role_of_words(before: Token, words: list[Token], after: Token) -> list[Token]:
+def _role_of_words(before: Token, words: list[Token], after: Token, *, is_prefix: bool) -> list[Token]:
     """Words inside a formula are a unit or a name. Words beside one may end or begin with a name."""
     if before.kind in _PROSE and after.kind not in _JOINS:
         return words
     joined_before = before.kind in (*_JOINS, Kind.OPEN)
-    is_sign = after.text in ("-", "±") and after.spaced and words[-1].text.lower() in CLAUSE_WORDS
+    is_sign = after.text in ("-", "±") and after.spaced and (is_prefix or words[-1].text.lower() in CLAUSE_WORDS)
     joined_after = after.kind in (*_JOINS, Kind.CLOSE) and not is_sign
     clauses = [
         index

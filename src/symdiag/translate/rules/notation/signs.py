@@ -42,6 +42,14 @@ class Token:
     """Whether white space stands before it."""
 
 
+def listed(text: str) -> list[str]:
+    return text.split()
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _spelled(kind: Kind, table: dict[str, str]) -> dict[str, tuple[Kind, str]]:
     return {spelling: (kind, text) for text, spellings in table.items() for spelling in spellings.split()}
 
@@ -49,14 +57,16 @@ def _spelled(kind: Kind, table: dict[str, str]) -> dict[str, tuple[Kind, str]]:
 _GREEK = dict(
     zip(
         "αβγδεζηθκλμνξρστφχψωΓΘΛΦΩℓ",
-        """alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega
-        Gamma Theta Lambda Phi Omega ell""".split(),
+        listed(
+            """alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega Gamma
+            Theta Lambda Phi Omega ell"""
+        ),
         strict=True,
     )
 )
 
 FUNCTION_NAMES = {
-    **{name: name for name in "sin cos tan cot sec csc ln log lg exp gcd lcm min max abs floor sinh cosh tanh".split()},
+    **{name: name for name in listed("sin cos tan cot sec csc ln log lg exp gcd lcm min max abs floor sinh cosh tanh")},
     **{prefix + name: "a" + name for name in ("sin", "cos", "tan") for prefix in ("arc", "a")},
     **dict.fromkeys(("gcf", "hcf"), "gcd"),
     "ceil": "ceiling",
@@ -112,7 +122,7 @@ SIGNS: dict[str, tuple[Kind, str]] = {
         {")": ")", "]": "]", "}": "}", "⌋": r"⌋ \rfloor", "⌉": r"⌉ \rceil", "|": r"\rvert", "set": r"\} \rangle ⟩"},
     ),
     **_spelled(Kind.BAR, {"|": r"| \vert"}),
-    **_spelled(Kind.STOP, {",": ", — \" “ ”", ";": ";", ":": ":", ".": ". 。", "?": "?"}),
+    **_spelled(Kind.STOP, {",": ', — " “ ”', ";": ";", ":": ":", ".": ". 。", "?": "?"}),
     **_spelled(Kind.BREAK, {"gap": r"\quad \qquad", "row": r"\\ \newline"}),
     **_spelled(
         Kind.COMMAND,
@@ -140,15 +150,21 @@ SIGNS: dict[str, tuple[Kind, str]] = {
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉", "|": "|", "set": "set", "matrix": "matrix"}
 
-SILENT = frozenset(
-    r"""\left \right \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr \displaystyle \textstyle \limits
-    \, \; \: \! \nonumber \notag \hline \checkmark \$ $ € £ ¥ ₹ ` ✓ ✔ ✅""".split()
+SILENT = vocabulary(
+    r"""\left \right \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr \displaystyle \textstyle \limits \, \;
+    \: \! \nonumber \notag \hline \checkmark \$ $ € £ ¥ ₹ ` ✓ ✔ ✅"""
 )
 """Layout and currency signs, which change no value."""
-TEXT_COMMANDS = frozenset(r"\text \textbf \textit \textrm \mbox \mathrm \operatorname \emph \texttt".split())
-BOX_COMMANDS = frozenset(r"\boxed \fbox".split())
-ANNOTATION_COMMANDS = frozenset(r"\tag \label \hspace \vspace \phantom \color".split())
+TEXT_COMMANDS = vocabulary(r"\text \textbf \textit \textrm \mbox \mathrm \operatorname \emph \texttt")
+BOX_COMMANDS = vocabulary(r"\boxed \fbox")
+ANNOTATION_COMMANDS = vocabulary(r"\tag \label \hspace \vspace \phantom \color")
 
 SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n")
 SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
-VULGAR_FRACTIONS = dict(zip("½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞", "12 13 23 14 34 15 25 35 45 16 56 18 38 58 78".split(), strict=True))
+VULGAR_FRACTIONS = dict(
+    zip(
+        "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞",
+        listed("12 13 23 14 34 15 25 35 45 16 56 18 38 58 78"),
+        strict=True,
+    )
+)

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from symdiag.translate.rules.notation import signs
 from symdiag.translate.rules.notation.regions import Region, regions
-from symdiag.translate.rules.notation.signs import FUNCTION_NAMES, SIGNS, Kind, Token
+from symdiag.translate.rules.notation.signs import FUNCTION_NAMES, SIGNS, Kind, Token, vocabulary
 
 _PIECE = re.compile(
     r"""(?P<space>(?:[^\S\n]|\\\ |\u200b)*+)(?:
         (?P<clock>[0-9]{1,2}(?::[0-9]{2})+(?![0-9]))
       | (?P<compound>[0-9]+(?:st|nd|rd|th)s?\b|[0-9]+(?=-[a-z]{3})(?!-(?:sqrt|sin|cos|tan|log))(?:-[a-z]+)+)
-      | (?P<number>(?:[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\\!\ ?|\\,|\u202f|\u2009)[0-9]{3})+(?![0-9])|[0-9]+|(?<![\w.)])(?=\.[0-9]))
+      | (?P<number>(?:[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\\!\ ?|\\,|\u202f|\u2009)[0-9]{3})+(?![0-9])
+            |[0-9]+|(?<![\w.)])(?=\.[0-9]))
             (?:\.[0-9]*\\(?:overline|bar)\{[0-9]+\}|\.[0-9]+(?:\.\.\.|…|\ ?\\[lc]?dots)?)?(?:[eE][-+]?[0-9]{1,3}\b)?)
       | (?P<word>[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]+)?)
       | (?P<newline>\n)
@@ -27,8 +28,9 @@ _PIECE = re.compile(
 _LIST_MARK = re.compile(r"[^\S\n]*+(?:(?:[-*•+]|#{1,6}|[0-9]{1,2}[.)]|\(?[a-z]\))[^\S\n]+(?![-+*/×=] )){1,2}")
 _HYPHENATED = re.compile(r"(?:-[A-Za-z]{2,})+")
 _ARGUMENT = re.compile(r"\s*\{([^{}]{0,200})\}")
+_UPRIGHT_LETTER = re.compile(r"\{[eidA-Z]\}")
 _DIGIT_ARGUMENT = re.compile(r" ?([0-9])")
-_WORDS_IN_MATHEMATICS = frozenset("and or if for of the is so cm km kg mm ml ft mph per".split())
+_WORDS_IN_MATHEMATICS = vocabulary("and or if for of the is so cm km kg mm ml ft mph per")
 _PRODUCT_OF_LETTERS = re.compile(r"[a-z]{1,3}|[abcde]+|[^aeiou]+|[A-Z]+|[A-Za-z]{2}|[a-d]+[w-z]+")
 _LINES = re.compile(r"cases|align|equation|gather|split|eqnarray")
 
@@ -85,7 +87,11 @@ class _Tokenizer:
             self._add(Kind.BREAK, "display", region.end, region.end)
 
     def _add(self, kind: Kind, text: str, start: int, end: int | None = None) -> None:
-        self._tokens.append(Token(kind, text, start, self._position if end is None else end, self._region, self._spaced))
+        if kind is Kind.OPEN and self._text.endswith("\\left", 0, start):
+            start -= len("\\left")
+        self._tokens.append(
+            Token(kind, text, start, self._position if end is None else end, self._region, self._spaced)
+        )
         self._spaced = False
 
     def _add_all(self, texts: list[str], start: int) -> None:
@@ -179,6 +185,8 @@ class _Tokenizer:
             self._stars(text, start)
         elif text == ":" and self._is_ratio(start):
             self._add(Kind.OPERATOR, text, start)
+        elif text == "-" and self._is_bullet(start):
+            self._add(Kind.BREAK, "line", start)
         elif text in SIGNS:
             self._add(*SIGNS[text], start)
             if SIGNS[text][1] in ("frac", "binom"):
@@ -195,6 +203,14 @@ class _Tokenizer:
             self._spaced = True
         else:
             self._add(Kind.OTHER, text, start)
+
+    def _is_bullet(self, at: int) -> bool:
+        """A dash after a stop, or between LaTeX and running text."""
+        before, after = self._text[max(at - 3, 0) : at], self._text[at + 1 : at + 4]
+        if self._region or not (before.endswith(" ") and after.startswith(" ")):
+            return False
+        beside_latex = before.endswith(("\\) ", "\\] ")) or (before.endswith("$ ") and not before[0].isspace())
+        return before.endswith((". ", ": ")) or (beside_latex and not after[1:2].isdigit())
 
     def _digit_arguments(self) -> None:
         for _ in range(2):
@@ -215,7 +231,7 @@ class _Tokenizer:
             is_base = before[1] in "0123456789)" or (before[1].isalpha() and not before[0].isalpha())
             if spaced or (is_base and (after[0].isalnum() or after[0] in "(-")):
                 self._add(Kind.OPERATOR, "^", start)
-        elif self._region or not (before[1] == "\n" or start == 0 or after[0] in "\n.,:" and not after[1].isdigit()):
+        elif self._region or not (before[1] == "\n" or start == 0 or (after[0] in "\n.,:" and not after[1].isdigit())):
             self._add(Kind.OPERATOR, "*", start)
 
     def _command(self, text: str, start: int) -> None:
@@ -223,7 +239,7 @@ class _Tokenizer:
             self._add(Kind.OPEN if text == "\\left|" else Kind.CLOSE, "|", start)
         elif text in signs.ANNOTATION_COMMANDS:
             self._take(_ARGUMENT)
-        elif text == "\\mathrm" and self._text.startswith(("{e}", "{i}", "{d}"), self._position):
+        elif text == "\\mathrm" and _UPRIGHT_LETTER.match(self._text, self._position):
             self._position += 3
             self._add(Kind.LETTER, self._text[self._position - 2], start)
         elif (text in signs.TEXT_COMMANDS or text in signs.BOX_COMMANDS) and self._text.startswith("{", self._position):

@@ -1,0 +1,104 @@
+"""Statements about plain numbers: each becomes a claim, unless it looks false and may not be meant as it stands."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from symdiag.logic.evaluate import value_of
+from symdiag.logic.program import Role
+from symdiag.logic.terms import INF, App, Num, Term, app, uses_operator, walk
+from symdiag.translate.rules.mathematics import cues, measures, precision
+from symdiag.translate.rules.mathematics.calculations import EQUALITIES, Calculator, Link, holds
+from symdiag.translate.rules.mathematics.draft import Draft, Entry
+from symdiag.translate.rules.mathematics.estimates import estimate
+from symdiag.translate.rules.mathematics.identities import SLOW
+from symdiag.translate.rules.mathematics.mentions import Mention
+from symdiag.translate.rules.notation.numerals import RefusedError
+
+_NEARBY_SIDES = 4
+_CLOSE = 1e-9
+
+
+def numbers_in(term: Term) -> list[Fraction]:
+    return [abs(part.value) for part in walk(term) if isinstance(part, Num)]
+
+
+def _is_transcendental(equation: App) -> bool:
+    return uses_operator(equation, SLOW) and any(value_of(side) is None for side in equation.args)
+
+
+def _is_unbounded(term: Term) -> bool:
+    return term == INF or (isinstance(term, App) and any(map(_is_unbounded, term.args)))
+
+
+def _states_a_rate(link: Link) -> bool:
+    """`1 turn = 2π radians` and `2/5 = 12 acres` match two amounts; they work nothing out."""
+    left, right = link.left.term, link.right.term
+    if not (precision.is_result(left) and precision.is_result(right) and link.relation in EQUALITIES):
+        return False
+    is_share = left is not None and right is not None and abs(estimate(left) or 0) < 1 < abs(estimate(right) or 0)
+    return bool(measures.unit_words(link.left)) or (is_share and bool(link.right.trailing))
+
+
+@dataclass(slots=True)
+class Arithmetic:
+    draft: Draft
+    calculator: Calculator
+    known: set[Fraction] = field(default_factory=set)
+    """Numbers of the problem, and results that rest on no slip."""
+    carriers: dict[Fraction, Entry] = field(default_factory=dict)
+    """Wrong results and those computed from them, each with the claim that it came from."""
+
+    def read(self, mention: Mention, link: Link, place: int, left: Term, right: Term) -> Entry:
+        """Raises `RefusedError` if the link looks false but the text does not clearly assert it."""
+        conversion = self.calculator.conversion(link)
+        formula = conversion or self.calculator.literal(link, left, right)
+        entry = Entry(Role.CLAIM, mention.step, formula, mention.quote(place, place + 1), subject=left)
+        truth = holds(formula)
+        if not truth:
+            if not self._is_asserted(mention, link, place, is_conversion=bool(conversion)):
+                raise RefusedError
+            if truth is None and (
+                link.left.choices or link.right.choices or _is_unbounded(left) or _is_unbounded(right) or link.modulus
+            ):
+                raise RefusedError
+            link.nearby = frozenset(measures.measures_in(*mention.formula.sides[place : place + _NEARBY_SIDES]))
+            if truth is False and not conversion:
+                entry.kinder = next((other for other in self.calculator.kinder(link) if holds(other)), None)
+            entry.is_suspect = entry.kinder is None
+            entry.why = f"closed {link.relation} {truth}"
+        elif isinstance(formula, App) and formula.op == "=" and _is_transcendental(formula):
+            width = precision.as_tolerance(_CLOSE * (1 + abs(estimate(formula.args[0]) or 0)))
+            entry.formula = app("approx", *formula.args, width)
+            self.draft.skip(mention.step, "an equation in it was checked to nine digits, not proved")
+        elif isinstance(formula, App) and formula.op == "=":
+            self.calculator.exact.update(value for _, value, _ in precision.decimals(link.right))
+        self._follow(entry, left, right)
+        return self.draft.add(entry, mention.sentence.number)
+
+    def _is_asserted(self, mention: Mention, link: Link, place: int, *, is_conversion: bool) -> bool:
+        if self.calculator.conventions.abstract or (link.relation == "≡" and link.modulus is None):
+            return False
+        if cues.is_cut_short(mention, place) or cues.is_cut_short(mention, place + 1) or cues.is_doubted(mention):
+            return False
+        if not link.right.is_followed and cues.is_denied(mention):
+            return False
+        is_bare = precision.is_numeral(link.left.term) and not link.left.has("_") and not is_conversion
+        if not is_conversion and _states_a_rate(link):
+            return False
+        if link.relation == "is":
+            return not is_bare and (place > 0 or not mention.before or cues.OPENS_CLAUSE.end(mention.before))
+        return not (is_bare and precision.is_numeral(link.right.term) and not link.right.has("_") and not link.modulus)
+
+    def _follow(self, entry: Entry, left: Term, right: Term) -> None:
+        """Cite the slip that a calculation takes a number from, and note where its own result came from."""
+        if self.carriers:
+            sources = {self.carriers[number]: None for number in numbers_in(left) if number in self.carriers}
+            entry.uses = tuple(source for source in sources if not source.is_withdrawn)
+        if not precision.is_numeral(right):
+            return
+        entry.result = result = numbers_in(right)[0]
+        if not (entry.is_suspect or entry.uses):
+            self.known.add(result)
+            self.carriers.pop(result, None)
+        elif result not in self.known:
+            self.carriers[result] = entry

@@ -1,0 +1,190 @@
+"""The words that say whether a formula is asserted, supposed, derived or taken back."""
+
+from symdiag.translate.rules.mathematics.measures import MEASURES
+from symdiag.translate.rules.mathematics.mentions import (
+    EXPRESSION,
+    NEW_LINE,
+    RELATION,
+    Mention,
+    Phrases,
+    since,
+    until,
+)
+from symdiag.translate.rules.mathematics.precision import is_numeral
+from symdiag.translate.rules.notation.sentences import Run
+from symdiag.translate.rules.notation.signs import Kind, vocabulary
+
+DOUBT = Phrases(
+    """if, whether, suppose, assume, unless, until, would, want, wrongly, incorrectly, mistakenly, erroneously, claim-,
+    not true that, false that, to have, to get, such that, so that, is it, does, is not, cannot have, can't have,
+    must have, require-, need, needs, to show, to prove, to check, to verify, instead of, rather than, wrote, said,
+    thought, maybe, perhaps, mistake, error"""
+)
+"""Before a formula in its clause, these mean that the writer does not stand by it."""
+DENIAL = Phrases(
+    """false, untrue, contradict-, impossible, absurd, incorrect, wrong, invalid, inconsistent, nonsense, nonsensical,
+    not true, never true, not possible, not correct, not valid, not a valid, not hold, doesn't hold, not work,
+    doesn't work, not satisf-, not satisfy, not satisfied, doesn't satisfy, not a solution, no solution, no solutions,
+    not the case, not equal, cannot be true, isn't true, isn't possible, isn't correct, not right, fails, extraneous,
+    not make sense, doesn't make sense, not consistent, nope, not match, doesn't match, no real, no integer,
+    not an identity"""
+)
+
+SUPPOSITION = Phrases(
+    """if, suppose, supposing, assume, assuming, let, letting, try, trying, for, when, whenever, where, at, case, take,
+    taking, set, setting, put, putting, choose, choosing, pick, test, testing, check, checking, consider, with, say,
+    substitute, substituting, plug, plugging, use, using, whether, either, or, example, instance, unless, until,
+    assume that, suppose that, assuming that, such that, plug in, plugging in, case #, case of, case that, define,
+    probability that, event that, assumption that"""
+)
+"""Directly before an equation, these make it hold only for a while."""
+DEFINITION = Phrases("let, where, define, denote, set, letting, setting")
+ANOTHER = Phrases(
+    """similarly, likewise, another, the other equation, other hand, case, cases, alternatively, instead, however, but,
+    try, trying, suppose, assume, assuming, if, example, new, also, not, let, consider, general, recall, discriminant,
+    derivative, differentiat-, integrat-, modulo, mod, coefficient, coefficients, compar-, round-, approximat-, when,
+    discard, reject, check, verify, test, choose, guess"""
+)
+"""In the words since the last equation, these mean that the next need not follow from it."""
+OPENS_SCOPE = Phrases(
+    """case, subcase, suppose, assume, assuming, if, try, trying, example, instance, alternatively, similarly, scenario,
+    test, testing, when =, for =, at =, approach, instead, again, another, option, choice, contradict-"""
+)
+
+OPERATES_ON_NEXT = Phrases(
+    """twice, double, triple, half, thrice, times, plus, minus, negative, than, over, root, square, cube, squared,
+    half of, third of, quarter of, fourth of, fifth of, tenth of, thirds of, quarters of, fourths of, fifths of,
+    one-half of, one-third of, one-fourth of, one-quarter of, one-fifth of, two-thirds of, three-fourths of,
+    three-quarters of, root of, square of, cube of, percent of, power of, log of, logarithm of, inverse of,
+    reciprocal of, digit of, digits of, part of, remainder of, floor of, ceiling of, absolute value of, out of,
+    divided by, multiplied by, # of, # of the, average of, mean of, # by, # from, # to, # into, mod, modulo,
+    derivative of, integral of, order of, complement of, sine of, cosine of, tangent of, factorial of"""
+)
+"""Words that make the formula after them only the end of an expression."""
+OPERATES_ON_LAST = Phrases(
+    """plus, minus, over, divided, multiplied, and a, and one, and #, out of, more than, less than, fewer than, times #,
+    times the, times as, times more, to the power, raised, squared, cubed, factorial, remainder, with a remainder,
+    with remainder, with #, r #, mod, modulo, in base, base, #, =, repeating, recurring, of #, point, choose, root"""
+)
+"""Words that make the formula before them only the start of an expression."""
+OPENS_CLAUSE = Phrases(
+    "so, thus, hence, therefore, then, since, because, as, that, now, well, but, first, next, finally, ¶, :, ;, ⇒, ("
+)
+
+PROCEDURAL = Phrases(
+    """so, thus, hence, therefore, then, now, next, first, second, third, finally, step, we, i, us, let, let's, the, a,
+    an, this, that, it, them, these, which, get, gets, have, obtain, find, give, gives, giving, yields, is, are, be,
+    can, and, to, by, from, of, on, in, into, for, with, as, where, both, each, side, sides, equation, equations,
+    expression, term, terms, like, value, values, add, adding, subtract, subtracting, multiply, multiplying, divide,
+    dividing, simplif-, expand-, rearrang-, collect-, combin-, substitut-, solve, solving, calculate, calculating,
+    compute, evaluate, work, out, written, final, what, all, real, becomes, means, implies, need"""
+)
+"""A sentence of only these words and of formulas asserts nothing but its formulas."""
+_TAKES_OPERAND = Phrases(
+    """by, for, step, add, adding, subtract, subtracting, calculate, compute, evaluate, find, simplify, expand,
+    substitute, substituting, from, value of, equation"""
+)
+_MARKS = frozenset((RELATION, EXPRESSION, NEW_LINE, ",", ".", ":", ";", "?", "⇒", "(", ")"))
+_CLAUSE_ENDS = ("so", "thus", "hence", "therefore", "then", "get", "gives", "since", "because")
+_BEFORE_FACT = vocabulary("have get gives and know factor factorize write using")
+_JOINERS = frozenset(("and", ",", NEW_LINE, ":", "("))
+
+
+def is_procedural(words: list[str]) -> bool:
+    return all(word in _MARKS or word in PROCEDURAL for word in words)
+
+
+def content(words: list[str]) -> list[str]:
+    return [word for word in words if word not in _MARKS]
+
+
+def own_clause(mention: Mention) -> list[str]:
+    """The words before a formula, back to the last other relation."""
+    return since(mention.before, RELATION)
+
+
+def is_doubted(mention: Mention) -> bool:
+    return until(mention.after, RELATION)[-1:] == ["?"] or casts_doubt(own_clause(mention))
+
+
+def casts_doubt(before: list[str]) -> bool:
+    if "would" in before:
+        return True
+    for word in (",", *_CLAUSE_ENDS):
+        before = since(before, word)
+    return DOUBT.occur_in(before[-8:])
+
+
+def is_operand(mention: Mention) -> bool:
+    """Whether a lone expression is only something to work with, as in `divide by 3`, and so asserts nothing."""
+    return _TAKES_OPERAND.end(mention.before)
+
+
+def is_denied(mention: Mention) -> bool:
+    """Whether what follows a formula calls it false, after any further formulas that merely work it out."""
+    words = mention.sequel
+    start = next((index for index, word in enumerate(words) if word not in _MARKS), len(words))
+    if words[start : start + 1] == ["no"] and words[start + 1 : start + 2] in ([","], ["."], [")"]):
+        return True
+    remark = until(words[start:], ".")
+    if len(content(remark)) < 6:
+        remark = remark + until(words[start + len(remark) + 1 :], ".")
+    return DENIAL.occur_in(remark)
+
+
+def _governing(mention: Mention) -> list[str]:
+    """The words that govern a formula, or the list of formulas that it is in, as in `let a = 1 and b = 2`."""
+    before = mention.before
+    end = len(before)
+    while end and (before[end - 1] in _JOINERS or (before[end - 1] == RELATION and NEW_LINE not in before[end:])):
+        end -= 1
+    skipped = before[end:]
+    if RELATION in skipped and (skipped[-1] == ":" or (skipped[-1] == "," and "and" not in mention.after[:2])):
+        return [RELATION]
+    return before[:end]
+
+
+def is_supposed(mention: Mention) -> bool:
+    words = _governing(mention)
+    if words[-1:] == ["or"]:
+        return False
+    is_heading = not content(words) and mention.after[:1] == [":"]
+    return is_heading or SUPPOSITION.end(words)
+
+
+def is_defining(mention: Mention) -> bool:
+    return DEFINITION.end(_governing(mention))
+
+
+def is_piece(mention: Mention) -> bool:
+    """Whether a formula is said to hold only where some condition does."""
+    after = [word for word in mention.after[:5] if word not in (",", NEW_LINE, "(")]
+    return bool(after) and after[0] in ("if", "for", "when", "whenever", "on") and after[1:2] != ["all"]
+
+
+def is_cut_short(mention: Mention, side: int) -> bool:
+    """Whether the first or last side of a formula is only part of an expression that goes on in words."""
+    formula = mention.formula
+    if side == 0:
+        first, before = formula.sides[0], mention.before
+        if content(before[-1:]) and first.tokens:
+            is_attached = not first.tokens[0].spaced and first.tokens[0].text in "(["
+            if is_attached or (
+                is_numeral(first.term) and not OPENS_CLAUSE.end(before) and before[-1] not in _BEFORE_FACT
+            ):
+                return True
+        return OPERATES_ON_NEXT.end(before) or _follows_unfinished(mention)
+    if side < len(formula.relations):
+        return False
+    after = mention.after
+    return OPERATES_ON_LAST.begin(after) or (after[1:2] == [EXPRESSION] and after[0] in MEASURES)
+
+
+def _follows_unfinished(mention: Mention) -> bool:
+    before = mention.before
+    distance = next((count for count, word in enumerate(reversed(before)) if word in _MARKS), len(before))
+    if distance == len(before) or before[-distance - 1] != EXPRESSION:
+        return False
+    item = mention.sentence.items[mention.index - distance - 1]
+    tokens = item.tokens if isinstance(item, Run) else []
+    return distance == 0 or any(token.kind is Kind.OPERATOR for token in tokens[-2:] if token is not tokens[0])

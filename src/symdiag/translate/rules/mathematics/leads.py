@@ -1,0 +1,145 @@
+"""What the words that lead up to a formula say about where it comes from."""
+
+from enum import Enum, auto
+
+from symdiag.logic.program import PROBLEM
+from symdiag.logic.terms import Term
+from symdiag.translate.rules.mathematics import cues
+from symdiag.translate.rules.mathematics.mentions import EXPRESSION, NEW_LINE, RELATION, Mention, Phrases, since
+
+
+class Lead(Enum):
+    REWRITING = auto()
+    SUBSTITUTION = auto()
+    CONSEQUENCE = auto()
+    NEXT_LINE = auto()
+    LIST = auto()
+    UNRELATED = auto()
+
+
+REWRITING = Phrases(
+    """⇒, simplif-, rearrang-, expand-, combin-, both sides, each side, collect-, distribut-, factor, factoring,
+    factors, factored, factoriz-, isolat-, cross-multipl-, cross multiply, cross multiplying, reduces, becomes, rewrit-,
+    moving, move, clear, clearing, cancel-, completing, complete the, equivalent-, dividing, divide, multiplying,
+    multiply, subtracting, subtract, adding, add, solving, solve, squaring, like terms"""
+)
+SUBSTITUTION = Phrases("substitut-, plug-, replac-")
+CONSEQUENCE = Phrases(
+    "so, thus, hence, therefore, then, gives, giving, yields, get, implies, means, obtain, find, follows, leads"
+)
+SEVERAL = Phrases(
+    """or, either, solutions, roots, cases, possibilit-, possible, respectively, equations, system, points, lines,
+    pairs, candidates, conditions, each factor, factors, critical, zeros, asymptotes, vieta's, relationships, formulas,
+    values"""
+)
+"""These announce several equations, which need not hold together or follow from one another."""
+OTHER_SOURCES = Phrases(
+    """first equation, second equation, third equation, from the second, from the first, other equation, equations,
+    equation #, equation (, original, given, since, because, using, from #, know, these, previous, earlier, above"""
+)
+ANNOUNCES_RESULT = Phrases(
+    """:, ¶, ⇒, so, thus, hence, therefore, then, get, gets, gives, give, giving, gives us, giving us, yields, yielding,
+    obtain, have, find, find that, get that, implies, implies that, means, means that, becomes, to, as, is, leaving,
+    results in, resulting in, follows that, conclude that, see that, into"""
+)
+CONTINUES_SENTENCE = Phrases(
+    "is, are, has, have, using, into, in, by, could, can, if, when, gives, implies, means, for"
+)
+"""After an equation, these show that it is being talked about rather than arrived at."""
+SAME_VALUE = Phrases(
+    """simplif-, expand-, expansion, combin-, distribut-, factor, factoring, factors, factored, factoriz-, factoris-,
+    rewrit-, cancel-, canceling, completing the, complete the, like terms, common denominator, multiply out"""
+)
+"""These change how an expression is written, and not its value."""
+DIVIDING = Phrases("divid-")
+IDENTITY = Phrases("identity, identities")
+GENERAL_FACT = Phrases("fact that, recall that, formula, property, know that, rule")
+ROOTS = Phrases(
+    "so, thus, hence, therefore, gives, giving, yields, get, solutions, roots, quadratic formula, solving, ⇒"
+)
+
+
+def lead_of(mention: Mention, words: list[str]) -> Lead:
+    """How a formula comes from the one before it, given the words between them."""
+    before = mention.before
+    if CONTINUES_SENTENCE.begin(mention.after) or "or" in mention.after[:3] or "or" in before[-3:]:
+        return Lead.UNRELATED
+    spoken = [word for word in before if word != ","]
+    if spoken and not ANNOUNCES_RESULT.end(spoken) and not (before[-1] == "," and cues.content(words)):
+        return Lead.UNRELATED
+    if cues.ANOTHER.occur_in(words):
+        return Lead.UNRELATED
+    if SUBSTITUTION.occur_in(words):
+        return Lead.SUBSTITUTION
+    if words[-1:] == ["⇒"]:
+        return Lead.REWRITING
+    if SEVERAL.occur_in(words) and not ("solving" in words and "system" in words):
+        return Lead.LIST
+    if REWRITING.occur_in(words):
+        return Lead.REWRITING
+    if CONSEQUENCE.occur_in(words):
+        return Lead.CONSEQUENCE
+    if cues.content(words):
+        return Lead.UNRELATED
+    is_listed = SEVERAL.occur_in(before) or "⇒" in mention.after[:1] or ("," in words and NEW_LINE not in words)
+    return Lead.LIST if is_listed else Lead.NEXT_LINE
+
+
+def starts_derivation(mention: Mention) -> bool:
+    """Whether the line after a formula will be worked out from it, rather than be the next of a list."""
+    if mention.step == PROBLEM or SEVERAL.occur_in(mention.lead):
+        return False
+    is_derived = REWRITING.occur_in(mention.lead) or SUBSTITUTION.occur_in(mention.lead)
+    return len(_letters(mention)) == 1 or (is_derived and not {"these", "them", "each"} & set(mention.lead))
+
+
+def _letters(mention: Mention) -> set[str]:
+    return {name for side in mention.formula.sides if side.term for name in side.term.names}
+
+
+def draws_on_others(mention: Mention) -> bool:
+    return OTHER_SOURCES.occur_in(mention.lead)
+
+
+def announces_roots(mention: Mention, words: list[str]) -> bool:
+    if cues.ANOTHER.occur_in([word for word in words if word != "discriminant"]) or CONTINUES_SENTENCE.begin(
+        mention.after
+    ):
+        return False
+    last = since([word for word in mention.before if word != ","], RELATION)
+    return ROOTS.occur_in(words) and (not last or ANNOUNCES_RESULT.end(last) or last[-1] in ("or", "and", "are"))
+
+
+def announces_rewriting(mention: Mention, left: Term) -> bool:
+    """Whether the left side is an expression that the text has set out to expand, factor or simplify."""
+    lead = mention.lead
+    if not SAME_VALUE.occur_in(lead) and not (
+        mention.sentence.step == 1 and SAME_VALUE.occur_in(mention.text.problem_words)
+    ):
+        return False
+    if cues.ANOTHER.occur_in(since(lead, ".")) or "equation" in lead or "sides" in lead:
+        return False
+    return mention.text.has_mentioned(left, mention)
+
+
+def divides_by_unknown(mention: Mention, names: frozenset[str]) -> bool:
+    """Whether a plain equation to solve is divided by its unknown, in a chain that never speaks of zero."""
+    text, lead = mention.text, mention.lead
+    if "by" not in lead or not DIVIDING.occur_in(lead) or not cues.is_procedural(text.problem_words):
+        return False
+    divisors = [other.formula.sides[0].term for other in mention.sentence.mentions if other.before[-1:] == ["by"]]
+    is_unknown = any(term and term.names == names for term in divisors) or names.issuperset(since(lead, "by")[:1])
+    return is_unknown and not any("0" in source or "zero" in source for source in text.sources[1:])
+
+
+def names_identity(mention: Mention, left: Term) -> bool:
+    """Whether it is cited as a law that holds for all values."""
+    clause = cues.own_clause(mention)[-8:]
+    if EXPRESSION in clause[-2:] or cues.is_denied(mention):
+        return False
+    is_generic = left.names.isdisjoint(mention.text.problem_names)
+    return IDENTITY.occur_in(clause) or (is_generic and GENERAL_FACT.occur_in(clause) and _is_transcendental(mention))
+
+
+def _is_transcendental(mention: Mention) -> bool:
+    return all(side.has("sin", "cos", "tan", "cot", "log", "ln") for side in mention.formula.sides)

@@ -1,0 +1,90 @@
+"""What a problem asks for, and the answer that a chain ends with."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from symdiag.logic.program import PROBLEM
+from symdiag.logic.terms import ZERO, Sym, Term, app
+from symdiag.translate.rules.mathematics.mentions import NEW_LINE, RELATION, Mention, Phrases, Text
+from symdiag.translate.rules.notation.formulas import Side
+
+_DRAWING = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
+_OPTION = re.compile(r"(?:^|[\s{$])(?:\(([AB])\)|([AB])[:.)]\s)")
+
+ASKS = Phrases("find, compute, evaluate, calculate, determine, what is, solve for, simplify, what's")
+_FILLERS = frozenset(
+    f"the value of exact numerical expression : {NEW_LINE} positive negative integer real number".split()
+)
+_ENDS_QUESTION = frozenset(f". ? , if given when where with such so {NEW_LINE} =".split())
+IN_ANOTHER_FORM = Phrases(
+    """nearest, round-, base, modulo, mod, remainder, percent-, degrees, radians, digit, digits, form, option-, choice-,
+    which, sum of, product of, how many, all, approximat-, estimate"""
+)
+"""With these in the problem, the answer need not be the value of the expression that it names."""
+ANSWERS = Phrases("answer is, answer is :, answer :, answer is : ¶, result is")
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "non-negative": ">="}
+
+
+def statement_of(problem: str) -> str:
+    """The problem, with its drawings and its options blanked out."""
+    problem = _DRAWING.sub(lambda drawing: " " * len(drawing[0]), problem)
+    marks = [(mark[1] or mark[2], mark.start()) for mark in _OPTION.finditer(problem)]
+    starts = [start for (one, start), (other, _) in pairwise(marks) if one + other == "AB"]
+    return problem[: starts[-1]] if starts else problem
+
+
+def _stated(text: Text) -> list[Mention]:
+    return [mention for sentence in text.sentences if sentence.step == PROBLEM for mention in sentence.mentions]
+
+
+def asked(text: Text) -> Mention | None:
+    """The formula whose first side the problem asks the value of."""
+    found = [mention for mention in _stated(text) if _is_asked(mention)]
+    return found[0] if len(found) == 1 and not IN_ANOTHER_FORM.occur_in(text.problem_words) else None
+
+
+def _is_asked(mention: Mention) -> bool:
+    sides = mention.formula.sides
+    if sides[0].term is None:
+        return False
+    if mention.formula.relations:
+        return mention.formula.relations == ["="] and not sides[1].tokens and RELATION not in mention.sequel[:3]
+    words = mention.before
+    while words and words[-1] in _FILLERS:
+        words = words[:-1]
+    return ASKS.end(words) and _ENDS_QUESTION.issuperset(mention.after[:1]) and mention.after[:2] != [",", "#"]
+
+
+def domain(mention: Mention) -> Iterator[Term]:
+    """What `the positive integer n` says of n."""
+    letter = mention.formula.sides[0].term
+    if isinstance(letter, Sym):
+        for word in mention.before[-2:]:
+            if word in _SIGNS:
+                yield app(_SIGNS[word], letter, ZERO)
+            elif word == "integer":
+                yield app("integer", letter)
+
+
+def final_answer(text: Text, subject: Term) -> tuple[Mention, Side] | None:
+    """The one number that the last step gives as its answer."""
+    last = len(text.sources) - 1
+    mentions = [mention for sentence in text.sentences if sentence.step == last for mention in sentence.mentions]
+    boxes = [(start, end) for step, start, end in text.boxes if step == last]
+    if len({text.sources[last][start:end] for start, end in boxes}) > 1:
+        return None
+    for mention in reversed(mentions):
+        side = mention.formula.sides[-1]
+        if not side.is_closed or side.lower or mention.formula.modulus:
+            continue
+        if boxes:
+            start, end = boxes[-1]
+            inside = text.sources[last][start : side.tokens[0].start] + text.sources[last][side.tokens[-1].end : end]
+            if start <= side.tokens[0].start < end and not inside.strip(" \\$"):
+                return mention, side
+        elif mention is mentions[-1] and not set(mention.after) - {".", NEW_LINE}:
+            is_solved = mention.formula.relations == ["="] and mention.formula.sides[0].term == subject
+            if ANSWERS.end(mention.before) or (is_solved and isinstance(subject, Sym) and "or" not in mention.before):
+                return mention, side
+    return None

@@ -1,0 +1,248 @@
+"""A search for one point at which some equations all hold, by Newton's method."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import inf
+from zlib import crc32
+
+from symdiag.logic.terms import App, Bind, Num, Sym, Term, walk
+from symdiag.translate.rules.mathematics.estimates import FAILURES, STEPWISE, Compiled, Point, are_close, compiled
+
+_ITERATIONS = 45
+_PATIENCE = 5
+"""Steps in a row that may fail to halve the error before a start is given up."""
+_MAX_DEGREE, _MAX_DENOMINATOR = 4, 10_000
+_HALVINGS = 4
+_SOLVED, _HOLDS, _DEPENDENT = 1e-12, 1e-7, 1e-5
+_SCALES = (-1, 0.6 + 0.7j, 19, 0.17)
+"""Starting points are these multiples of a typical one, to reach roots of any sign and size."""
+
+
+@dataclass(slots=True, eq=False)
+class Equation:
+    left: Term
+    right: Term
+    names: frozenset[str] = field(init=False)
+    is_linear: bool = field(init=False)
+    _sides: tuple[Compiled, Compiled] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.names = self.left.names | self.right.names
+        self.is_linear = _is_linear(self.left) and _is_linear(self.right)
+        self._sides = compiled(self.left), compiled(self.right)
+
+    @property
+    def is_smooth(self) -> bool:
+        parts = (part for side in (self.left, self.right) for part in walk(side) if part.names)
+        return self.is_linear or not any(isinstance(part, App | Bind) and part.op in STEPWISE for part in parts)
+
+    @property
+    def is_tame(self) -> bool:
+        """Whether the engines decide it at once: it is linear, or a small polynomial in one unknown."""
+        parts = (*walk(self.left), *walk(self.right))
+        return (self.is_linear or len(self.names) == 1) and all(map(_is_polynomial, parts))
+
+    @property
+    def is_rational(self) -> bool:
+        return all(
+            _is_polynomial(part) or (isinstance(part, App) and part.op == "/")
+            for side in (self.left, self.right)
+            for part in walk(side)
+        )
+
+    def ratio_to(self, other: "Equation") -> Fraction | None:
+        """The number that the other equation is multiplied by to give this one, if there is one."""
+        points = [{name: typical(name, seed) for name in self.names | other.names} for seed in (21, 22)]
+        try:
+            first, second = (self.gap(point) / other.gap(point) for point in points)
+            ratio = Fraction(first.real).limit_denominator(_MAX_DENOMINATOR)
+        except FAILURES:
+            return None
+        return ratio if ratio and are_close(first, second) and are_close(first, float(ratio)) else None
+
+    def gap(self, point: Point) -> complex:
+        return self._sides[0](point) - self._sides[1](point)
+
+    def holds(self, point: Point, share: float = _HOLDS) -> bool | None:
+        """Whether the sides agree to within `share` of their size, or None if one has no value."""
+        try:
+            left, right = self._sides[0](point), self._sides[1](point)
+            size = max(abs(left), abs(right))
+            return abs(left - right) <= share * (size if min(abs(left), abs(right)) > share else 1)
+        except FAILURES:
+            return None
+
+
+def _is_linear(term: Term) -> bool:
+    if not term.names or term.depth == 1:
+        return True
+    if not isinstance(term, App) or not all(map(_is_linear, term.args)):
+        return False
+    if term.op == "*":
+        return sum(1 for arg in term.args if arg.names) == 1
+    return term.op in ("+", "-", "neg") or (term.op == "/" and not term.args[1].names)
+
+
+def _is_polynomial(node: Term) -> bool:
+    match node:
+        case App("^", (base, Num(power))):
+            return power.denominator == 1 and (0 <= power <= _MAX_DEGREE or not base.names)
+        case App("/", (_, divisor)):
+            return not divisor.names
+    return (node.depth == 1 and not isinstance(node, App)) or (
+        isinstance(node, App) and node.op in ("+", "-", "*", "neg")
+    )
+
+
+def typical(name: str, seed: int = 0) -> float:
+    """A repeatable value between 1 and 3 that satisfies no equation by accident."""
+    return 1 + pow(crc32(name.encode()) + 7919 * seed, 3, 1_000_003) / 500_000
+
+
+def solve(equations: Sequence[Equation], near: Point) -> dict[str, complex] | None:
+    """A common solution, close to `near` if there is one there. None proves nothing."""
+    names = frozenset().union(*(equation.names for equation in equations))
+    point = {name: near[name] if name in near else typical(name) for name in sorted(names)}
+    try:
+        rest, free = _propagate(list(equations), point)
+        idle = _take_idle(rest, free)
+        if any(equation.names.isdisjoint(free) and not equation.holds(point) for equation in rest):
+            return None
+        if not _search([equation for equation in rest if not equation.names.isdisjoint(free)], free, point):
+            return None
+        for name, equation in reversed(idle):
+            point[name] -= equation.gap(point)
+    except FAILURES:
+        return None
+    return {name: value if abs(value.imag) > _HOLDS * abs(value) else value.real for name, value in point.items()}
+
+
+def _gives(equation: Equation) -> str | None:
+    """The symbol that an equation is solved for."""
+    left = equation.left
+    return left.name if isinstance(left, Sym) and left.name not in equation.right.names else None
+
+
+def _propagate(equations: list[Equation], point: dict[str, complex]) -> tuple[list[Equation], set[str]]:
+    """Fix each symbol that one equation settles alone. Returns the other equations and symbols."""
+    free, count = set(point), 0
+    while count != (count := len(equations)):
+        for equation in equations[:]:
+            if len(unknowns := equation.names & free) != 1:
+                continue
+            (name,) = unknowns
+            if _gives(equation) == name:
+                point[name] = compiled(equation.right)(point)
+            elif equation.is_linear and (slope := _slope(equation, name, point, equation.gap(point))):
+                point[name] -= equation.gap(point) / slope
+                point[name] -= equation.gap(point) / slope
+            else:
+                continue
+            free.remove(name)
+            equations.remove(equation)
+    return equations, free
+
+
+def _take_idle(equations: list[Equation], free: set[str]) -> list[tuple[str, Equation]]:
+    """Remove the equations that only give a value to a symbol which no other mentions."""
+    idle = []
+    for equation in equations[:]:
+        if (name := _gives(equation)) in free and sum(name in other.names for other in equations) == 1:
+            equations.remove(equation)
+            idle.append((name or "", equation))
+    return idle
+
+
+def _search(equations: list[Equation], free: set[str], point: dict[str, complex]) -> bool:
+    names = sorted(name for name in free if any(name in equation.names for equation in equations))
+    scales = () if all(equation.is_linear for equation in equations) else _SCALES
+    for seed, scale in enumerate((None, *scales)):
+        point.update({name: typical(name, seed) * scale for name in names} if scale else {})
+        with suppress(*FAILURES):
+            _descend(equations, names, point)
+            if all(equation.holds(point) for equation in equations):
+                return True
+    return False
+
+
+def _descend(equations: list[Equation], names: list[str], point: dict[str, complex]) -> None:
+    best, waited = inf, 0
+    for _ in range(_ITERATIONS):
+        if all(equation.holds(point, _SOLVED) for equation in equations):
+            return
+        moves, basis = _newton_step(equations, names, point)
+        if all(abs(move) <= _SOLVED * (1 + abs(point[name])) for name, move in zip(names, moves, strict=True)):
+            return
+        error = _advance(basis, names, moves, point)
+        best, waited = (error, 0) if error < best / 2 else (best, waited + 1)
+        if waited == _PATIENCE:
+            return
+
+
+def _advance(equations: list[Equation], names: list[str], moves: list[complex], point: dict[str, complex]) -> float:
+    """Move as far as lessens the error, and return what is left of it."""
+    error = before = sum([abs(equation.gap(point)) for equation in equations])
+    start = [point[name] for name in names]
+    for halving in range(_HALVINGS):
+        point.update(
+            zip(names, [value + move / 4**halving for value, move in zip(start, moves, strict=True)], strict=True)
+        )
+        with suppress(*FAILURES):
+            if (error := sum([abs(equation.gap(point)) for equation in equations])) < before:
+                break
+    return error
+
+
+def rank(equations: Sequence[Equation], point: Point) -> int:
+    """How many of the equations are independent near `point`."""
+    names = sorted(frozenset().union(*(equation.names for equation in equations)))
+    try:
+        return len(_newton_step(equations, names, {name: point[name] for name in names})[1])
+    except FAILURES:
+        return len(equations)
+
+
+def _newton_step(
+    equations: Sequence[Equation], names: list[str], point: dict[str, complex]
+) -> tuple[list[complex], list[Equation]]:
+    """The least relative move that satisfies the linearised equations, skipping those that earlier ones settle."""
+    sizes = [1 + abs(point[name]) for name in names]
+    move: list[complex] = [0.0] * len(names)
+    basis: list[list[complex]] = []
+    independent = []
+    for equation in equations:
+        gap = equation.gap(point)
+        slopes = [
+            _slope(equation, name, point, gap) * size if name in equation.names else 0.0
+            for name, size in zip(names, sizes, strict=True)
+        ]
+        free = slopes
+        for row in basis:
+            if overlap := _dot(free, row):
+                free = [mine - overlap * other for mine, other in zip(free, row, strict=True)]
+        length = abs(_dot(free, free)) ** 0.5
+        if length <= _DEPENDENT * max(map(abs, slopes)):
+            continue
+        basis.append(row := [value / length for value in free])
+        independent.append(equation)
+        distance = -(gap + sum([slope * part for slope, part in zip(slopes, move, strict=True)])) / length
+        move = [part + distance * value.conjugate() for part, value in zip(move, row, strict=True)]
+        if len(basis) == len(names):
+            break
+    return [part * size for part, size in zip(move, sizes, strict=True)], independent
+
+
+def _slope(equation: Equation, name: str, point: dict[str, complex], gap: complex) -> complex:
+    value = point[name]
+    step = (1 + abs(value)) * (1 if equation.is_linear else 1e-7)
+    point[name] = value + step
+    try:
+        return (equation.gap(point) - gap) / step
+    finally:
+        point[name] = value
+
+
+def _dot(left: list[complex], right: list[complex]) -> complex:
+    return sum([mine * other.conjugate() for mine, other in zip(left, right, strict=True)])

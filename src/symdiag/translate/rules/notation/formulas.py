@@ -1,0 +1,155 @@
+"""A run of mathematics as sides joined by relations, each side parsed or refused on its own."""
+
+from dataclasses import dataclass, field, replace
+
+from symdiag.logic.terms import Term
+from symdiag.translate.rules.notation.conventions import Conventions, Style
+from symdiag.translate.rules.notation.numerals import RefusedError
+from symdiag.translate.rules.notation.parser import parse
+from symdiag.translate.rules.notation.sentences import Run
+from symdiag.translate.rules.notation.signs import Kind, Token
+
+_MAX_OPEN_CHOICES = 3
+"""More than this in one side, and only single departures from the usual reading are tried."""
+
+
+@dataclass(slots=True)
+class Side:
+    tokens: list[Token]
+    term: Term | None = None
+    """Its usual reading, or None if it was refused."""
+    lower: Term | None = None
+    """Its reading with the lower sign of each ±, if it has one."""
+    choices: Style = Style.USUAL
+    remainder: Term | None = None
+    """The 2 of `3 remainder 2`."""
+    trailing: list[str] = field(default_factory=list)
+    is_followed: bool = False
+    """Whether another relation comes after it."""
+
+    @property
+    def is_closed(self) -> bool:
+        return self.term is not None and not self.term.names
+
+    def has(self, *texts: str) -> bool:
+        return any(token.text in texts for token in self.tokens)
+
+    def readings(self, conventions: Conventions) -> list[Term]:
+        """Every way to read it, the usual one first."""
+        styles = [Style.USUAL]
+        for choice in self.choices:
+            styles += [style | choice for style in styles] if len(self.choices) <= _MAX_OPEN_CHOICES else [choice]
+        found = {} if self.term is None else {self.term: None}
+        for style in styles[1:]:
+            try:
+                found[parse(self.tokens, conventions, style).term] = None
+            except RefusedError:
+                continue
+        return list(found)
+
+    def in_base(self, base: int, conventions: Conventions) -> Term | None:
+        """Its reading if its numerals are written in another base."""
+        try:
+            return parse(self.tokens, replace(conventions, base=base)).term
+        except RefusedError:
+            return None
+
+
+@dataclass(slots=True)
+class Formula:
+    sides: list[Side]
+    relations: list[str]
+    start: int
+    end: int
+    modulus: Side | None = None
+    displayed: bool = False
+
+
+def read_side(tokens: list[Token], conventions: Conventions) -> Side:
+    side = Side(tokens)
+    texts = [token.text for token in tokens]
+    try:
+        if "rem" in texts:
+            side.remainder = parse(tokens[texts.index("rem") + 1 :], conventions).term
+            tokens = tokens[: texts.index("rem")]
+        parsed = parse(tokens, conventions)
+        if "±" in texts or "∓" in texts:
+            side.lower = parse(tokens, conventions, upper=False).term
+    except RefusedError:
+        return side
+    side.term, side.choices = parsed.term, parsed.choices
+    return side
+
+
+def read_formula(run: Run, conventions: Conventions) -> Formula:
+    parts: list[list[Token]] = [[]]
+    relations, depth = [], 0
+    for token in _without_labels(run.tokens):
+        depth += (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE)
+        if token.kind is Kind.RELATION and depth <= 0:
+            relations.append(token.text)
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    modulus = None
+    for part in parts if relations else ():
+        modulus = _take_modulus(part, "≡" in relations, part is parts[-1]) or modulus
+    sides = [read_side(part, conventions) for part in parts]
+    for side in sides[1:-1]:
+        if _joins_two_lines(side.tokens):
+            side.term = None
+    for side in sides[:-1]:
+        side.is_followed = True
+    sides[-1].trailing = run.trailing
+    start, end = run.tokens[0].start, max(run.tokens[-1].end, run.tokens[0].end)
+    return Formula(sides, relations, start, end, read_side(modulus, conventions) if modulus else None)
+
+
+def _without_labels(tokens: list[Token]) -> list[Token]:
+    """An equation without the `(1)` that numbers it."""
+    if len(tokens) < 6:
+        return tokens
+    if (
+        _is_label(tokens[-3:])
+        and tokens[-3].spaced
+        and tokens[-4].kind not in (Kind.OPERATOR, Kind.RELATION, Kind.FUNCTION, Kind.COMMAND)
+    ):
+        return (
+            [*tokens[:-3], Token(Kind.OTHER, "label", tokens[-3].start, tokens[-1].end)]
+            if tokens[-1].region
+            else tokens[:-3]
+        )
+    if _is_label(tokens[:3]) and tokens[3].spaced and tokens[3].kind not in (Kind.OPERATOR, Kind.RELATION):
+        return tokens[3:]
+    return tokens
+
+
+def _joins_two_lines(tokens: list[Token]) -> bool:
+    """The middle of `0 = y + 4 -4 = y`, where a line break has been lost."""
+    return any(
+        sign.text == "-" and sign.spaced and not after.spaced and before.kind in (Kind.NUMBER, Kind.LETTER, Kind.CLOSE)
+        for before, sign, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if not sign.region
+    )
+
+
+def _is_label(tokens: list[Token]) -> bool:
+    return tokens[0].text == "(" and tokens[1].text.isdigit() and len(tokens[1].text) == 1 and tokens[2].text == ")"
+
+
+def _take_modulus(tokens: list[Token], is_congruence: bool, is_last: bool) -> list[Token]:
+    """Remove a closing `(mod m)` from a side, and return m."""
+    at = next((index for index, token in enumerate(tokens) if token.text in ("mod", "pmod")), None)
+    if not at:
+        return []
+    if tokens[at - 1].text == "(" and tokens[-1].text == ")":
+        start, modulus = at - 1, tokens[at + 1 : -1]
+    elif tokens[at].text == "pmod" or (is_congruence and is_last):
+        start, modulus = at, tokens[at + 1 :]
+    else:
+        return []
+    if not (is_last or is_congruence):
+        tokens[start:] = [Token(Kind.OPERATOR, "mod", tokens[at].start, tokens[at].end), *modulus]
+        return []
+    del tokens[start:]
+    return modulus

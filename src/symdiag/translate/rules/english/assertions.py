@@ -43,7 +43,8 @@ class Assertions:
             core = words[start:end]
             if formula := self._grammar.sentence(trimmed(core, v.PUNCTUATION)) or self._brought_about(core):
                 is_named = formula in self._asked and not talk.MENTIONING.isdisjoint(words[:start])
-                return Said(formula, start, end, is_doubtful=is_named or QUOTE in core)
+                is_part = not talk.RULE_PARTS.isdisjoint(words[:start])
+                return Said(formula, start, end, is_doubtful=is_named or is_part or QUOTE in core)
             if found := self._answer(core) or self._verdict(core) or self._ignorance(core):
                 return found._replace(start=start, end=end)
         return None
@@ -112,7 +113,7 @@ class Assertions:
         claim = formula and question.judged(formula, verdict)
         # In `if A then B is true`, the verdict may be on B alone.
         is_doubtful = not named and not (v.CONDITIONALS.isdisjoint(content) and "and" not in content)
-        return claim and Said(claim, 0, 0, is_answer=formula == question.proposition, is_doubtful=is_doubtful)
+        return Said(claim, 0, 0, formula == question.proposition, is_doubtful) if claim else None
 
     def _ignorance(self, words: Words) -> Said | None:
         """`we cannot conclude that ...`, `there is no information about whether ...`."""

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from symdiag.logic.program import Opaque, Role, Statement, Withdrawal
 from symdiag.logic.terms import TRUE, Term, conjoin, substitute
 from symdiag.translate.rules.english.assertions import Assertions
+from symdiag.translate.rules.english.budget import TooHardError
 from symdiag.translate.rules.english.discourse import Link
-from symdiag.translate.rules.english.draft import Draft, not_read
-from symdiag.translate.rules.english.grammar import Break, TooHardError
+from symdiag.translate.rules.english.draft import Draft, given_id, not_read
 from symdiag.translate.rules.english.meaning import PRONOUN, Claimed, choice, claimed
 from symdiag.translate.rules.english.pieces import Cutter, Piece, Use
 from symdiag.translate.rules.english.puzzle import Puzzle
 from symdiag.translate.rules.english.stance import Stance
+from symdiag.translate.rules.english.subject import Break
 from symdiag.translate.rules.english.text import talk
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.tokens import Sentence, Words, label_of, phrase_at, sentences, source
 
 _CONCLUDING_SENTENCES = 2
-_MAX_ANTECEDENTS = 6
+_MAX_ANTECEDENTS = 8
 
 
 class ChainReader:
@@ -27,6 +28,10 @@ class ChainReader:
         self._cutter = Cutter(puzzle.grammar, self._assertions)
         self._draft = Draft()
         self._stance = Stance((given.literal for given in puzzle.givens), self._draft.doubtful)
+        self._sources = {
+            given.literal: given_id(at) for at, given in enumerate(puzzle.givens) if given.literal == given.charitable
+        }
+        """Where each formula was last stated. To repeat it is to cite it."""
         self._step, self._text = 0, ""
         self._topic: Term | None = None
         """The last claim that named anyone."""
@@ -96,7 +101,7 @@ class ChainReader:
         if formula == TRUE:
             return
         if self._grammar.antecedents(formula, ""):
-            self._topic = formula
+            self._topic = meant.charitable
         quote = source(self._text, piece.tokens)
         if piece.use is Use.SUPPOSITION:
             stance.suppose(draft.add(Role.ASSUME, self._step, formula, quote))
@@ -105,10 +110,17 @@ class ChainReader:
         is_answer, concluding = piece.use is Use.ANSWER, self._assertions.concluding
         restates_question = formula == self._proposition and not draft.statements and not concluding
         uses = (stance.case.id,) if stance.case and not is_answer else ()
+        is_outright = formula == meant.charitable and not (uses or is_answer)
+        if is_outright and formula in self._sources:
+            uses = (self._sources[formula],)
         statement = draft.add(Role.ANSWER if is_answer else Role.CLAIM, self._step, formula, quote, uses)
+        if is_outright:
+            self._sources[formula] = statement.id
         draft.kinder[statement.id] = meant.charitable
         if piece.is_doubtful or meant.is_tentative or restates_question or (not is_answer and "would" in piece.words):
             draft.doubtful.add(statement.id)
+        if piece.revises:
+            draft.doubtful.update(each.id for each in self._previous)
         stance.take(statement, has_reason=has_reason, is_final=is_answer and concluding)
         self._current.append(statement)
 
@@ -124,6 +136,9 @@ class ChainReader:
         antecedents = self._grammar.antecedents
         meant = antecedents(formula, "") if not v.CONDITIONALS.isdisjoint(piece.words) else []
         meant += antecedents(self._topic, pronoun) if self._topic else []
+        if self._topic and (pronoun != "it" or not self._grammar.has_sequence):
+            recent = reversed((*self._previous, *self._current))
+            meant += [term for each in recent for term in antecedents(self._draft.kinder[each.id], "")]
         if piece is sentence[0] and piece.link is Link.BECAUSE and sentence[1:]:
             meant += antecedents(sentence[1].formula, "")
         ways = [substitute(formula, {PRONOUN.name: term}) for term in dict.fromkeys(meant)]

@@ -100,9 +100,10 @@ def framings(words: Words) -> Iterator[tuple[int, int]]:
 
 
 def _introduces(words: Words) -> bool:
-    """`we can see that` leaves what follows asserted, but `it can be that` does not."""
+    """`we can see that` leaves what follows asserted, but `it can be that` and `we must show that` do not."""
     is_possibility = "can" in words and talk.PROVING.isdisjoint(words)
-    return (words[-1] in talk.TALK_ENDS or words[-1] in talk.SOURCES) and not is_possibility
+    is_task = "must" in words and {"be", "follow", "conclude", "have"}.isdisjoint(words)
+    return (words[-1] in talk.TALK_ENDS or words[-1] in talk.SOURCES) and not (is_possibility or is_task)
 
 
 def is_idle(words: Words) -> bool:

@@ -54,6 +54,7 @@ class Draft:
         if rewriting:
             statements = [replace(each, formula=terms.replace(each.formula, rewriting)) for each in statements]
         present = {statement.id for statement in statements}
+        statements = [each if present.issuperset(each.uses) else replace(each, uses=()) for each in statements]
         return Program(
             signature,
             tuple(statements),
@@ -63,8 +64,10 @@ class Draft:
 
 
 def _premises(puzzle: Puzzle, *, charitable: bool) -> Iterator[Statement]:
-    for number, each in enumerate(puzzle.givens, 1):
-        yield Statement(Role.GIVEN, PROBLEM, f"g{number}", each.charitable if charitable else each.literal, each.quote)
+    for number, each in enumerate(puzzle.givens):
+        yield Statement(
+            Role.GIVEN, PROBLEM, given_id(number), each.charitable if charitable else each.literal, each.quote
+        )
 
 
 def _about_symbols(opaque: Opaque, signature: Signature) -> Opaque:
@@ -72,6 +75,10 @@ def _about_symbols(opaque: Opaque, signature: Signature) -> Opaque:
     if opaque.about is None or all(name in signature.symbols for name in opaque.about):
         return opaque
     return replace(opaque, about=None)
+
+
+def given_id(index: int) -> str:
+    return f"g{index + 1}"
 
 
 def not_read(text: str) -> str:

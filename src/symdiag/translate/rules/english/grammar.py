@@ -4,11 +4,11 @@ Each rule takes a whole run of words or refuses it. A subclass says what the nam
 """
 
 from collections.abc import Callable, Iterator
-from enum import Enum, auto
-from functools import wraps
-from typing import Any, TypeVar, cast
+from itertools import pairwise
+from typing import TypeVar
 
-from symdiag.logic.terms import Call, Term, app, conjoin, negate, walk
+from symdiag.logic.terms import Call, Term, conjoin, negate
+from symdiag.translate.rules.english.budget import Budgeted, TooHardError, rule
 from symdiag.translate.rules.english.meaning import (
     MAYBE,
     NONSENSE,
@@ -20,20 +20,13 @@ from symdiag.translate.rules.english.meaning import (
     individual,
     opposite,
 )
+from symdiag.translate.rules.english.subject import Subject
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import ends_in_s, is_past
 from symdiag.translate.rules.english.text.tokens import Words, phrase_at, split, trimmed
 
-MAX_WORDS = 160
-"""The longest sentence that is tried. A list of a dozen places fits."""
-FUEL_PER_WORD = 60
-"""Rule applications allowed for each word, several times what real sentences use. It makes the work linear."""
 _MAX_SUBJECT = 16
-_MAX_NESTING = 40
-"""Rules in progress at once. It keeps the reader inside Python's stack, and formulas inside the depth limit."""
-
 _T = TypeVar("_T")
-_Rule = TypeVar("_Rule", bound=Callable[..., Any])
 _MAX_SCENES = 12
 _SCENE_STARTS = v.words("from after before at in by once initially originally")
 _LISTING = v.words(", and")
@@ -42,53 +35,7 @@ _SEPARATORS = {"and": v.words(", and but"), "or": v.words(", or"), "nor": v.word
 _JOINING = v.words(", and but or nor")
 
 
-class Break(Enum):
-    """What may end a scene."""
-
-    SENTENCE = auto()
-    LATER = auto()
-    """A word such as `then`, which may move the time on without saying how far."""
-    UNREAD = auto()
-
-
-class TooHardError(Exception):
-    """A sentence has used up its share of work. It is left unread."""
-
-
-def rule(method: _Rule) -> _Rule:
-    """Remember a rule's result for each run of words, and charge for the work."""
-
-    @wraps(method)
-    def remembered(self: "Grammar", words: Words, *more: object) -> Any:
-        key = (method, words, *more)
-        if key not in self.memo:
-            self.work += 1
-            self.nesting += 1
-            if self.work > self.allowance or self.nesting > _MAX_NESTING:
-                raise TooHardError
-            self.memo[key] = method(self, words, *more) if words else None
-            self.nesting -= 1
-        return self.memo[key]
-
-    return cast(_Rule, remembered)
-
-
-class Grammar:
-    has_sequence = True
-    """Whether `then` may mean `next`. Where it cannot, it is half of a conditional."""
-
-    def __init__(self) -> None:
-        self.memo: dict[tuple[object, ...], Any] = {}
-        self.work = self.allowance = self.nesting = 0
-
-    def begin(self, length: int) -> None:
-        """Start on a sentence of `length` words."""
-        self.memo.clear()
-        self.nesting = 0
-        self.allowance = max(self.allowance, self.work + FUEL_PER_WORD * (length + 1))
-        if length > MAX_WORDS:
-            raise TooHardError
-
+class Grammar(Subject, Budgeted):
     def read(self, words: Words) -> Term | None:
         """The formula of a sentence of the problem."""
         try:
@@ -107,78 +54,15 @@ class Grammar:
             start += found[0]
             while start < end and words[start] in v.PUNCTUATION:
                 start += 1
-        for at in range(max(start + 1, end - _MAX_SUBJECT), end):
+        is_compound = words.count(",") == 1 and (",", "and") in pairwise(words)  # its end governs only its last half
+        for at in () if is_compound else range(max(start + 1, end - _MAX_SUBJECT), end):
             if words[at] in _SCENE_STARTS and (found := self.scene(words[at:])) and at + found[0] == end:
                 return [*scenes, found[1]], start, at - (words[at - 1] == ",")
         return scenes, start, end
 
-    # What a subject matter supplies
-
-    def noun(self, words: Words) -> NounPhrase | None:
-        """A noun phrase that is no pronoun and no coordination."""
-        raise NotImplementedError
-
-    def complement(self, words: Words) -> Property | None:
-        """What follows `is`."""
-        raise NotImplementedError
-
-    def action(self, words: Words) -> Property | None:
-        """A main verb and what follows it."""
-        raise NotImplementedError
-
-    def is_individual(self, term: Term) -> bool:
-        """Whether a pronoun could stand for `term`."""
-        raise NotImplementedError
-
-    def notation(self, words: Words) -> Term | None:
-        """A clause that is not a subject and a predicate, such as `Ann: cup`."""
-        return None
-
-    def conditional(self, condition: Term, consequence: Term, op: str, words: Words) -> Term | None:
-        return app(op, condition, consequence)
-
-    def completed(self, formula: Term, words: Words) -> Term | None:
-        """`formula` as a sentence of its own."""
-        return formula
-
-    def distributes(self, subject: Words, predicate: Words, formula: Term) -> bool:
-        """Whether `A and B are P` says that each of them is P."""
-        return "and" not in predicate
-
-    def is_surely_verb(self, words: Words) -> bool:
-        return False
-
-    def is_ability(self, words: Words) -> bool:
-        """Whether `can` before this verb phrase states an ability rather than a possibility."""
-        return False
-
-    def antecedents(self, formula: Term, pronoun: str) -> list[Term]:
-        """Whom `pronoun` could mean after `formula`, likeliest first."""
-        return list(dict.fromkeys(node for node in walk(formula) if self.is_individual(node)))
-
-    def mentioned(self, words: Words) -> list[str]:
-        """The program's names for whatever `words` mention."""
-        raise NotImplementedError
-
-    def list_item(self, number: int, words: Words) -> Words:
-        """The words that a numbered list leaves out of its item, if the number is part of what is said."""
-        return ()
-
-    def scene(self, words: Words) -> tuple[int, object] | None:
-        """How many of the first words set the scene for the rest (`from left to right`), and what they say."""
-        return None
-
-    def enter(self, scene: object) -> Term | None:
-        """Read what follows in `scene`, which may be a `Break`. Returns what the scene itself asserts."""
-        return None
-
     def in_scenes(self, scenes: list[object], words: Words) -> Term | None:
         """The formula of a sentence of the problem, read without moving the chain's own scene on."""
         return self.sentence(words)
-
-    def setting(self, formula: Term, words: Words, *, outcome: bool) -> Callable[[Term], Term]:
-        """What places `formula`, or a part of it, in the present scene. An `outcome` follows `so`, or ends its step."""
-        return lambda part: part
 
     # Sentences
 
@@ -203,7 +87,7 @@ class Grammar:
     def clauses(self, words: Words) -> list[tuple[int, int]]:
         """Where each clause of `A, B and C` lies, so that each can be judged alone."""
         is_plain = v.CONDITIONALS.isdisjoint(words) and not phrase_at(words, v.UNTRUE) and words[0] != "both"
-        joined = self.coordination(words, lambda part: self.clause(part) and part) if is_plain else None
+        joined = self.coordination(words, lambda part: part if self.clause(part) else None) if is_plain else None
         if not joined or joined[0] != "and":
             return [(0, len(words))]
         spans, start = [], 0

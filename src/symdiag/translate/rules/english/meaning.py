@@ -4,7 +4,8 @@ Every such placeholder has a name that starts with `?`, and none is left in a fi
 """
 
 from collections.abc import Callable
-from itertools import islice, product
+from itertools import product
+from math import prod
 from typing import NamedTuple, TypeAlias
 
 from symdiag.logic.terms import (
@@ -35,7 +36,7 @@ MAYBE = "?maybe"
 EITHER = "?either"
 _CHOICE = "?choice:"
 _VARIABLES = "xyzwuvst"
-_MAX_READINGS = 24
+_MAX_READINGS = 64
 """More than any sentence with a few ambiguous words has; it keeps a contrived one from growing exponentially."""
 
 
@@ -84,7 +85,9 @@ def readings(formula: Term) -> list[Term]:
     if not is_ambiguous(formula):
         return [formula]
     widths = {n.name: len(n.args) for n in walk(formula) if isinstance(n, Call) and n.name.startswith(_CHOICE)}
-    ways = islice(product(*map(range, widths.values())), _MAX_READINGS)
+    if prod(widths.values()) > _MAX_READINGS:
+        return [NONSENSE]
+    ways = product(*map(range, widths.values()))
     return list(dict.fromkeys(_chosen(formula, dict(zip(widths, way, strict=True))) for way in ways))
 
 

@@ -8,8 +8,9 @@ from itertools import pairwise
 from symdiag.logic.terms import FALSE, TRUE, Term, conjoin
 from symdiag.translate.rules.english.assertions import Assertions, Said
 from symdiag.translate.rules.english.discourse import Link, Segment, is_idle, is_plan, segments, supposed, unadorned
-from symdiag.translate.rules.english.grammar import Break, Grammar, separations
+from symdiag.translate.rules.english.grammar import Grammar, separations
 from symdiag.translate.rules.english.meaning import is_ambiguous
+from symdiag.translate.rules.english.subject import Break, Outcome
 from symdiag.translate.rules.english.text import talk
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.tokens import Tokens, Words, words_of
@@ -18,6 +19,7 @@ _SOFT_CUTS = v.words(", and but : -")
 _HEADING_MARKS = v.words(": -")
 _REPORTING = v.words("that can get gives see")
 """`We can use the rule to see that Pip is warm` is more than a plan."""
+_ADJUNCTS = v.PREPOSITIONS | v.CONJUNCTIONS | v.HEDGES | v.NEGATIONS
 _WIDE_SCOPE = v.CONDITIONALS | v.words("or either neither whether")
 
 
@@ -38,6 +40,8 @@ class Piece:
     is_doubtful: bool = False
     is_heading: bool = False
     """It stands before a colon or a dash, as a case does before its discussion."""
+    revises: bool = False
+    """It shows that the sentence before it may have been misread."""
 
     @property
     def gives_reason(self) -> bool:
@@ -58,8 +62,10 @@ class Cutter:
         parts = segments(tokens)
         pieces: list[Piece] = []
         for part in sorted(parts, key=lambda part: not self._is_bracketed_scene(part)):
-            is_outcome = part.link is Link.THEREFORE or tokens[0].word == "now" or (ends_step and part is parts[-1])
-            pieces += self._segment(part, pieces[-1] if pieces else None, outcome=is_outcome)
+            outcome = Outcome.LAST if ends_step and part is parts[-1] else Outcome.NO
+            if part.link is Link.THEREFORE or tokens[0].word == "now":
+                outcome = Outcome.STATED
+            pieces += self._segment(part, pieces[-1] if pieces else None, outcome)
         _spread_doubt(pieces)
         if not self._grammar.has_sequence and _lacks_its_if(words_of(tokens)):
             return [replace(piece, is_doubtful=True) for piece in pieces]
@@ -79,10 +85,10 @@ class Cutter:
         found = self._grammar.scene(words) if part.link is Link.ASIDE else None
         return found is not None and found[0] == len(words)
 
-    def _segment(self, part: Segment, previous: Piece | None, *, outcome: bool) -> list[Piece]:
+    def _segment(self, part: Segment, previous: Piece | None, outcome: Outcome) -> list[Piece]:
         tokens, link, is_later = part
-        if is_later:
-            self._grammar.enter(Break.LATER)
+        if is_later or link is Link.BECAUSE:
+            self._grammar.enter(Break.LATER if is_later else Break.UNREAD)
         words = words_of(tokens)
         if (content := supposed(words)) is not None:
             formula = self._grammar.sentence(content)
@@ -96,13 +102,16 @@ class Cutter:
         for piece in found:
             if piece.use in (Use.UNREAD, Use.PLAN):
                 self._grammar.enter(Break.UNREAD)
-            is_outcome = outcome and (link is Link.THEREFORE or piece is found[-1])
-            pieces += self._situated(piece, outcome=is_outcome) if piece.use is Use.CLAIM else [piece]
+            is_overtaken = outcome is Outcome.LAST and piece is not found[-1]
+            pieces += (
+                self._situated(piece, Outcome.NO if is_overtaken else outcome) if piece.use is Use.CLAIM else [piece]
+            )
         return pieces
 
-    def _situated(self, piece: Piece, *, outcome: bool) -> list[Piece]:
+    def _situated(self, piece: Piece, outcome: Outcome) -> list[Piece]:
         """A claim in its scene, cut into its clauses unless they must all be read in one of several ways."""
         grammar, words = self._grammar, piece.words
+        piece.revises = grammar.revises(piece.formula)
         situate = grammar.setting(piece.formula, words, outcome=outcome)
         whole = replace(piece, formula=situate(piece.formula))
         spans = [] if is_ambiguous(whole.formula) else grammar.clauses(words)
@@ -191,4 +200,4 @@ def _spread_doubt(pieces: list[Piece]) -> None:
     for piece in reversed(pieces):
         piece.is_doubtful |= qualified
         if piece.use is Use.UNREAD and piece.link in (Link.NONE, Link.ASIDE):
-            qualified = qualified or not talk.QUALIFYING.isdisjoint(piece.words)
+            qualified = qualified or piece.words[0] in _ADJUNCTS or not talk.QUALIFYING.isdisjoint(piece.words)

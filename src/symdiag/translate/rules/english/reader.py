@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from symdiag.logic.program import Program
+from symdiag.translate.rules.english.budget import MAX_WORDS
 from symdiag.translate.rules.english.chain import ChainReader
-from symdiag.translate.rules.english.grammar import MAX_WORDS
 from symdiag.translate.rules.english.holdings.setup import holdings_puzzle
 from symdiag.translate.rules.english.kinds.setup import kinds_puzzle
 from symdiag.translate.rules.english.layout import lay_out

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from symdiag.logic.terms import Atom, Call, Term, app, conjoin, negate, walk
+from symdiag.logic.terms import Atom, Call, Term, app, conjoin, conjuncts, negate
+from symdiag.translate.rules.english.budget import rule
 from symdiag.translate.rules.english.cast import Cast
-from symdiag.translate.rules.english.grammar import Break, Grammar, rule
+from symdiag.translate.rules.english.grammar import Grammar
 from symdiag.translate.rules.english.holdings.events import MAX_EVENT, Event, EventReader
 from symdiag.translate.rules.english.holdings.timeline import Moment, Timeline, may_name_a_moment
 from symdiag.translate.rules.english.meaning import (
@@ -17,6 +18,7 @@ from symdiag.translate.rules.english.meaning import (
     individual,
     unmarked,
 )
+from symdiag.translate.rules.english.subject import Break, Outcome
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import is_content, is_past, verb_among
 from symdiag.translate.rules.english.text.tokens import Words
@@ -95,17 +97,20 @@ class Holdings(Grammar):
         formula = self.sentence(words)
         return None if formula is None or time is None else self.at(0 if is_early else time, formula)
 
-    def setting(self, formula: Term, words: Words, *, outcome: bool) -> Callable[[Term], Term]:
+    def revises(self, formula: Term) -> bool:
+        return _HOLDER in formula.names and self._timeline.revises(set(self.antecedents(formula, "")))
+
+    def setting(self, formula: Term, words: Words, *, outcome: Outcome) -> Callable[[Term], Term]:
         if _HOLDER not in formula.names:
             return lambda part: part
-        people = {node for node in walk(formula) if self.is_individual(node)}
-        past = any(word in ("was", "were") or (is_past(word) and verb_among(word, self._verbs)) for word in words)
-        times = self._timeline.times(people, past=past, outcome=outcome)
-        if any(word in _AT_FIRST or verb_among(word, _STARTING) for word in words):
-            times = [0, *times[1:], max(times[0] - 1, 0)] if times[0] and _AT_FIRST.isdisjoint(words) else [0, *times]
-        elif any(verb_among(word, _ENDING) for word in words):
-            times = [*times, self._timeline.end]
-        if len(times) > _MAX_TIMES:
+        past = [word for word in words if word in ("was", "were") or (is_past(word) and verb_among(word, self._verbs))]
+        early = [word for word in words if word in _AT_FIRST or verb_among(word, _STARTING)]
+        late = [word for word in words if word == "will" or verb_among(word, _ENDING)]
+        times = self._timeline.times(set(self.antecedents(formula, "")), past=bool(past), outcome=outcome)
+        if early or late:
+            times = [*dict.fromkeys([0] * bool(early) + times + [*range(self._timeline.end + 1)])]
+        mixes_times = any(0 < len(marks) < len(conjuncts(formula)) for marks in (past, early, late))
+        if mixes_times or len(times) > _MAX_TIMES:
             return lambda _: NONSENSE
         return lambda part: choice("time", *(self.at(time, part) for time in times))
 
@@ -131,7 +136,7 @@ class Holdings(Grammar):
     @rule
     def noun(self, words: Words) -> NounPhrase | None:
         term = self.people.find(words) or self.items.find(words)
-        return term and individual(term)
+        return individual(term) if term else None
 
     @rule
     def action(self, words: Words) -> Property | None:
@@ -159,11 +164,11 @@ class Holdings(Grammar):
 
     def _item(self, words: Words) -> NounPhrase | None:
         item = self.items.find(words)
-        return item and individual(item)
+        return individual(item) if item else None
 
     def _held_by(self, words: Words) -> Property | None:
         person = self.people.find(words)
-        return person and partial(self._holds, person)
+        return partial(self._holds, person) if person else None
 
     def _holds(self, person: Term, item: Term) -> Term:
         is_typed = (person == PRONOUN or self.is_individual(person)) and isinstance(item, Atom)

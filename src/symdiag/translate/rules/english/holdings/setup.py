@@ -3,10 +3,11 @@
 An unread event would make every later state wrong, so the problem is taken whole or not at all.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from symdiag.logic.program import Signature, Symbol
-from symdiag.logic.terms import Atom, Call, app
+from symdiag.logic.terms import Atom, Call, Term, app
 from symdiag.translate.rules.english.cast import MAX_MEMBERS, MAX_NAME, Cast, bare, is_proper_name, listed
 from symdiag.translate.rules.english.discourse import Link, segments
 from symdiag.translate.rules.english.holdings.events import GIVING, SWAPPING, TAKING, Event, EventReader
@@ -15,7 +16,7 @@ from symdiag.translate.rules.english.layout import Layout
 from symdiag.translate.rules.english.puzzle import Premise, Puzzle
 from symdiag.translate.rules.english.question import Question
 from symdiag.translate.rules.english.text import vocabulary as v
-from symdiag.translate.rules.english.text.morphology import infinitives, is_content, verb_among
+from symdiag.translate.rules.english.text.morphology import infinitives, is_content, is_plural, verb_among
 from symdiag.translate.rules.english.text.tokens import Tokens, Words, source, stripped, words_of
 
 PERSON, ITEM = "person", "item"
@@ -24,6 +25,7 @@ _MOVING = SWAPPING | GIVING | TAKING - HOLDING
 _SEQUENCING = v.words("first second third fourth fifth last lastly finally next then after that this afterwards later")
 _HABITS = v.words("as throughout during pairs often occasionally sometimes series several following some")
 """`As the game goes on, pairs of players trade` announces the events, and is not one of them."""
+_NOT_HELD = v.words("seats places positions chairs sides roles names jokes stories glances greetings")
 _PARTICLES = v.words("with in at on off out")
 _MAX_LEAD = 8
 """Words in `at the start of the long summer,`."""
@@ -59,13 +61,13 @@ def holdings_puzzle(layout: Layout) -> Puzzle | None:
     introduced = [token.word for tokens in layout.premises[:last] for token in tokens]
     if "with" in introduced:
         introduced.append("partner")
-    reader = EventReader(people, items, introduced)
+    reader = EventReader(people, items, introduced + _swapped_kind(layout.premises[last:]))
     events = _events(layout.premises[last:], reader, people, held)
     if not events or len(events) > MAX_EVENTS:
         return None
     verbs = {form for each in start for form in (each.verb, *infinitives(each.verb))}
     grammar = Holdings(people, items, verbs, [event for event, _ in events], reader)
-    stated = [
+    stated: list[tuple[Term, Tokens]] = [
         (app("=", Call(holder(0), (item,)), held[item]), each.tokens)
         for each in start
         if (item := items.members.get(bare(each.item)))
@@ -74,6 +76,13 @@ def holdings_puzzle(layout: Layout) -> Puzzle | None:
     givens = [Premise(formula, formula, source(layout.text, tokens)) for formula, tokens in stated]
     signature = _signature(people, items, len(events))
     return Puzzle(grammar, Question(layout, grammar), givens, lambda _: (signature, {}))
+
+
+def _swapped_kind(sentences: list[Tokens]) -> list[str]:
+    """If all that is ever swapped is `their fruits`, that is what the items are."""
+    pairs = (pair for tokens in sentences for pair in pairwise(words_of(tokens)))
+    kinds = {noun for word, noun in pairs if word == "their" or (verb_among(word, SWAPPING) and is_plural(noun))}
+    return [*kinds - _NOT_HELD] if len(kinds) == 1 else []
 
 
 def _signature(people: Cast, items: Cast, events: int) -> Signature:

@@ -5,8 +5,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from symdiag.logic.terms import Term
-from symdiag.translate.rules.english.grammar import Break
 from symdiag.translate.rules.english.holdings.events import GIVING, SWAPPING, TAKING, Event, EventReader
+from symdiag.translate.rules.english.subject import Break, Outcome
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import is_content, verb_among
 from symdiag.translate.rules.english.text.tokens import Words, phrase_at
@@ -17,7 +17,7 @@ _START = v.phrases(
 )
 _END = v.phrases("at the end | in the end | by the end | ultimately | end | at end")
 _STATES = v.words("state setup situation holdings positions assignment assignments arrangement configuration result")
-_HAPPENINGS = SWAPPING | GIVING | TAKING | v.words("gift move round")
+_HAPPENINGS = SWAPPING | GIVING | TAKING | v.words("gift move")
 _LATEST = v.phrases("that | this | the swap | this swap | that swap | swapping | the trade | the exchange | they swap")
 
 
@@ -32,7 +32,11 @@ class When(Enum):
     AFTER = auto()
     BEFORE = auto()
     AROUND = auto()
-    """The event is only named. What follows may describe the state before it or after it."""
+    """The event is only named. What follows is likelier the state after it, but may be the state before."""
+    DURING = auto()
+
+
+_LOOSE = (When.AROUND, When.DURING)
 
 
 class Moment(NamedTuple):
@@ -47,9 +51,12 @@ class Timeline:
         self._events, self._reader = events, reader
         self._reached: tuple[int, ...] = (0,)
         """Which events the last one mentioned could be, likeliest first."""
-        self._when: When | None = None
-        """None if nothing says when."""
+        self._when = When.AFTER
+        self._is_lost = True
+        """Whether the time may have moved on, by an unknown amount, since a moment was named."""
         self._same_sentence = False
+        self._unnamed = 0
+        """States that have been listed since then. Each is likeliest the one after the next event."""
         self._recited = False
         """Several events were named with no state between them, perhaps only to repeat the problem."""
         self._reported: set[Term] = set()
@@ -73,7 +80,7 @@ class Timeline:
         event = self._numbered(rest) or self._reader.read(rest)
         if isinstance(event, Event) and not self._alike(event):
             return None
-        return Moment(when or When.AROUND, event) if event else None
+        return Moment(when or (When.DURING if rest != words else When.AROUND), event) if event else None
 
     def meeting(self, words: Words) -> Moment | None:
         """`Ann and Bo` alone, as a heading for their swap."""
@@ -101,24 +108,24 @@ class Timeline:
 
     def enter(self, scene: Moment | Break) -> int | None:
         """Move on to `scene`. Returns the number of the event that it recounts, if any."""
+        has_reported = bool(self._reported or self._reporting)
+        is_silent = self._when in _LOOSE and not has_reported
         if isinstance(scene, Break):
             self._reported |= self._reporting
             self._same_sentence = False
-            is_consequence = scene is Break.LATER and self._when is When.AROUND and not self._reported
-            self._when = self._when if scene is Break.SENTENCE or is_consequence else None
+            self._is_lost |= scene is Break.UNREAD or (scene is Break.LATER and not is_silent)
             return None
         when, event = scene
-        before, is_silent = self._reached, self._when is When.AROUND and not (self._reported or self._reporting)
-        if isinstance(event, Event):
-            self._reached = self._matches(event)
-        elif event is not None:
-            self._reached = (event,)
-        elif self._when is None:
+        if event is None and (has_reported or self._is_lost):  # `after that` then means some time later
+            self._is_lost = True
             return None
-        restates = when is When.AROUND and self._same_sentence and self._when and not self._reporting
-        self._when = self._when if restates else when
-        self._recited = is_silent and when is When.AROUND and (self._recited or before != self._reached)
-        self._same_sentence = True
+        before = self._reached
+        if event is not None:
+            self._reached = self._matches(event) if isinstance(event, Event) else (event,)
+        self._recited = is_silent and when in _LOOSE and (self._recited or before != self._reached)
+        if when is not When.AROUND or has_reported or not self._same_sentence:
+            self._when = when
+        self._same_sentence, self._is_lost, self._unnamed = True, False, 0
         self._reported, self._reporting = set(), set()
         return self._reached[0] if isinstance(event, Event) else None
 
@@ -131,19 +138,23 @@ class Timeline:
             return (last + 1,)
         return tuple(sorted(alike, key=lambda number: (number < last + has_reported, number)))
 
-    def times(self, people: set[Term], *, past: bool, outcome: bool) -> list[int]:
+    def revises(self, people: set[Term]) -> bool:
+        """A second report after one mention of an event shows that the first was of the state before it."""
+        return self._when in _LOOSE and not self._reported.isdisjoint(people)
+
+    def times(self, people: set[Term], *, past: bool, outcome: Outcome) -> list[int]:
         """When a report on what `people` hold could be meant, likeliest first."""
-        times = [max(time - (self._when is When.BEFORE), 0) for time in self._reached]
-        around = self._when is When.AROUND
-        is_repeat = not (self._reported.isdisjoint(people) or (outcome and (around or times == [self.end])))
+        is_loose, is_stated = self._when in _LOOSE, outcome is Outcome.STATED
+        times = [max(time - (self._when is When.BEFORE or (past and is_loose)), 0) for time in self._reached]
+        is_repeat = not self._reported.isdisjoint(people) and not (is_stated and (is_loose or times == [self.end]))
         self._reporting |= people
-        if past and around:
-            times = [time - 1 for time in times]
-        if self._when is None or is_repeat or self._recited or (past and (around or not self._same_sentence)):
-            return [*dict.fromkeys([*times, *range(self.end + 1)])]
-        if around and not (outcome and self._same_sentence):
-            times += [time - 1 for time in times]
-        return times
+        self._unnamed += is_repeat and len(people) > 1 and not past
+        if self._is_lost or is_repeat or self._recited or (past and (is_loose or not self._same_sentence)):
+            return [*dict.fromkeys([min(times[0] + self._unnamed, self.end), *range(self.end + 1)])]
+        is_last_word = outcome is Outcome.LAST and self._same_sentence and self._when is When.AROUND
+        earlier = [time - 1 for time in times] if is_loose and not (is_stated or is_last_word) else []
+        later = [] if self._same_sentence or (is_loose and is_stated) else range(min(times), self.end + 1)
+        return [*dict.fromkeys([*times, *earlier, *later])]
 
 
 def _is_occasion(words: Words) -> bool:

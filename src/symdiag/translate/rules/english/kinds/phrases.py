@@ -19,7 +19,8 @@ from symdiag.logic.terms import (
     substitute,
     walk,
 )
-from symdiag.translate.rules.english.grammar import Grammar, rule
+from symdiag.translate.rules.english.budget import rule
+from symdiag.translate.rules.english.grammar import Grammar
 from symdiag.translate.rules.english.kinds.lexicon import Entry, Kind, Lexicon
 from symdiag.translate.rules.english.meaning import (
     INDEFINITE,
@@ -103,7 +104,7 @@ class Categories(Grammar):
             return None
         if _indefinite_subjects(words) > 1:
             return None
-        restated = {
+        restated: dict[Term, Term] = {
             node: INDEFINITE
             for node in walk(formula)
             if isinstance(node, Atom) and self._restates_indefinite(node, words)

@@ -1,8 +1,9 @@
 """Things in one order. Every noun phrase stands for a position, so `the oldest is Ann` is an equation."""
 
-from symdiag.logic.terms import App, Call, Term, app, conjoin, disjoin, num
+from symdiag.logic.terms import App, Call, Term, app, conjoin, disjoin, negate, num
+from symdiag.translate.rules.english.budget import rule
 from symdiag.translate.rules.english.cast import MAX_NAME, Cast
-from symdiag.translate.rules.english.grammar import Break, Grammar, rule
+from symdiag.translate.rules.english.grammar import Grammar
 from symdiag.translate.rules.english.meaning import (
     NONSENSE,
     PRONOUN,
@@ -14,21 +15,22 @@ from symdiag.translate.rules.english.meaning import (
 )
 from symdiag.translate.rules.english.orders import scales
 from symdiag.translate.rules.english.orders.scales import SEQUENCE, Pole
+from symdiag.translate.rules.english.subject import Break
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import infinitives, is_content, verb_among
 from symdiag.translate.rules.english.text.tokens import Words, split
 
 POSITION = "position"
-_PLACING = v.words("finish come place rank end sit stand lie locate position seat go put park occupy take")
+_PLACING = v.words("finish come place rank end sit stand lie locate position seat go put park occupy take perform")
 """Verbs that say no more than `is`."""
 _SLOTS = v.words("place places position positions spot spots slot slots seat rank")
 _HOLDERS = v.words("one person finisher object item thing")
-_ORDERS = v.words("order ordering arrangement ranking sequence lineup standings")
+_ORDERS = v.words("order ordering arrangement ranking sequence lineup standings line row queue stack")
 _ORDER_TALK = _ORDERS | v.words("the final full complete correct finishing only possible resulting entire overall of")
 _ADJACENT = v.words("immediately directly just right")
 _UNFILLED = v.words("any anyone anything unknown undetermined _ ?")
-_SIGNS = v.words("< >")
-_ROW_MARKS = v.words(", and then -> -")
+_SIGNS = v.words("< > ->")
+_ROW_MARKS = v.words(", and then -")
 _EVERY_OTHER = v.phrases("everyone else | everybody else | all the others | all others | the others | the rest")
 _MAX_PLACE = 9
 """Words in the longest description of a place: `in the second position from the far left`."""
@@ -132,7 +134,10 @@ class Ordering(Grammar):
     def notation(self, words: Words) -> Term | None:
         if len(words) <= MAX_NAME + _MAX_PLACE and (marks := [w for w in words if w in (":", "=", "-")]):
             at = words.index(marks[0])
-            return self.clause((*words[:at], "is", *words[at + 1 :])) if len(marks) == 1 else None
+            sides = [
+                ("position", *side) if "".join(side).isdecimal() else side for side in (words[:at], words[at + 1 :])
+            ]
+            return self.clause((*sides[0], "is", *sides[1])) if len(marks) == 1 else None
         if len(words) <= MAX_NAME and not self.learning:
             return self._without_verb(words)
         return None
@@ -145,6 +150,8 @@ class Ordering(Grammar):
         return None
 
     def statement(self, words: Words) -> Term | None:
+        if not self._listing and len(words) <= MAX_NAME and self._without_verb(words):
+            return None  # `Ann first` alone may say whom to deal with first
         return self._row(words) or super().statement(words)
 
     def _row(self, words: Words) -> Term | None:
@@ -165,7 +172,9 @@ class Ordering(Grammar):
             return None
         pairs = [(members[at], members[at + 1]) for at in range(len(members) - 1)]
         rising, falling = (conjoin(app(op, a, b) for a, b in pairs if a and b) for op in "<>")
-        return choice("sign", *((rising, falling) if signs == {"<"} else (falling, rising)))
+        return choice(
+            "sign", *((rising, falling) if scales.leads_onward(min(signs), self.scale) else (falling, rising))
+        )
 
     # Places
 
@@ -194,6 +203,8 @@ class Ordering(Grammar):
             return self._counted(v.CARDINALS[words[1]])
         if words[-2:] in (("in", "line"), ("of", "all")):
             words = words[:-2]
+        elif words[-3:-1] in (("in", "the"), ("of", "the")) and words[-1] in _ORDERS:
+            words = words[:-3]
         if words[-2:-1] == ("to",) and self._is_verb(words[-1]):
             words = words[:-2]
         core = tuple(word for word in words if word != "the" and not self._is_noun(word))
@@ -223,12 +234,14 @@ class Ordering(Grammar):
 
     def _named(self, words: Words) -> NounPhrase | None:
         term = PRONOUN if len(words) == 1 and words[0] in v.PRONOUNS else self._member(words)
-        return term and individual(term)
+        return individual(term) if term else None
 
     @rule
     def noun(self, words: Words) -> NounPhrase | None:
         if term := self._member(words) or self.place(words) or self._described(words):
             return individual(term)
+        if words == ("nobody",) and not self.learning:
+            return NounPhrase(lambda holds: conjoin(negate(holds(position)) for position in self._positions))
         if len(words) == 3 and words[1] in ("to", "through") and {words[0], words[2]} <= v.ORDINALS.keys():
             places = [self._counted(number) for number in range(v.ORDINALS[words[0]], v.ORDINALS[words[2]] + 1)]
             return NounPhrase(lambda holds: conjoin(map(holds, places))) if places else None
@@ -247,7 +260,7 @@ class Ordering(Grammar):
     # Predicates
 
     def _is_verb(self, word: str) -> bool:
-        if verb_among(word, _PLACING):
+        if verb_among(word, _PLACING) or verb_among(word, scales.MEASURING):
             return True
         return self.verb is not None and not {word, *infinitives(word)}.isdisjoint({self.verb, *infinitives(self.verb)})
 
@@ -264,7 +277,7 @@ class Ordering(Grammar):
         if not rest or not (self._is_verb(verb) or is_new):
             return None
         rest = rest[2:] if rest[:2] == ("the", "race") else rest[rest[0] in ("up", "in") :]
-        measured = verb if self._is_verb(verb) and self.verb is None else self.verb or verb
+        measured = verb if verb_among(verb, scales.MEASURING) else self.verb or verb
         holds = self._placed(rest, measured) or (self.complements(rest) if "or" in rest or "and" in rest else None)
         if holds and not self._is_verb(verb):
             self.verb = verb

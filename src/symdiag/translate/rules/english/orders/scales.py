@@ -46,11 +46,13 @@ POLES = {
     for early, end in zip((True, False), ends, strict=True)
     for word in end.split()
 }
+_LEAST_FIRST = v.words("side price distance longitude")
 RANKINGS = v.words("level speed merit")
 """In a contest, these all mean finishing sooner."""
 CONTESTS = v.words("finish race rank tournament competition contest win beat marathon")
 _AMOUNTS = {"cost": POLES["expensive"], "weigh": POLES["heavy"]}
 """What `more` measures after these verbs."""
+MEASURING = frozenset(_AMOUNTS)
 _IRREGULAR = {"better": "good", "best": "good", "worse": "bad", "worst": "bad", "eldest": "old", "farther": "far"}
 _PREPOSITIONS = v.words("before after above below behind under beneath")
 _WITH_OF = v.words("left right ahead west east north south")
@@ -58,6 +60,11 @@ _ENDS = v.words("top bottom front back") | {word for word in POLES if word.endsw
 CUES = _PREPOSITIONS | _WITH_OF | _ENDS | v.words("than beat beats between")
 """A problem about an ordering has one of these."""
 _MORE = {"more": True, "most": True, "less": False, "least": False, "fewer": False, "fewest": False}
+
+
+def leads_onward(sign: str, scale: str | None) -> bool:
+    """Whether `A sign B` likeliest puts A nearer position 1. In a race, both `<` and `>` are used so."""
+    return sign == "->" or scale == SEQUENCE or (sign == "<") == (scale in _LEAST_FIRST)
 
 
 def counting(scale: str | None) -> str:
@@ -81,7 +88,7 @@ def _amount(degree: str, measure: Words, verb: str) -> Pole | None:
     """The pole of `more expensive`, `fewest coins` or `costs less`."""
     if len(measure) > 1 or not all(map(is_content, measure)) or not (measure or verb):
         return None
-    word = measure[0] if measure else verb_among(verb, frozenset(_AMOUNTS)) or verb
+    word = measure[0] if measure else verb_among(verb, MEASURING) or verb
     pole = (POLES if measure else _AMOUNTS).get(word, Pole(word, True))
     return pole if _MORE[degree] else pole.reversed()
 

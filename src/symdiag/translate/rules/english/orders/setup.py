@@ -1,6 +1,7 @@
 """Reading a problem as clues about the order of a known cast."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from symdiag.logic.operators import INT
 from symdiag.logic.program import Signature, Symbol
@@ -45,7 +46,7 @@ def _with_listed_cast(layout: Layout, at: int, names: list[Words], rest: Tokens,
     about = words_of(rest)
     cast = Cast(names, layout.spell, [word for word in about if is_content(word) and is_plural(word)])
     preface = [words_of(tokens) for tokens in layout.premises[:at]]
-    counts = {v.CARDINALS[word] for words in (*preface, about) for word in words if word in v.CARDINALS}
+    counts = {count for words in (*preface, about) for count in _counts(words)}
     if len(cast.atoms) != len(names) or counts - {1, len(names)} or any(map(cast.is_mentioned, preface)):
         return None
     clues = [tokens for tokens in layout.premises[at + 1 :] if not _is_background(words_of(tokens), cast)]
@@ -55,18 +56,32 @@ def _with_listed_cast(layout: Layout, at: int, names: list[Words], rest: Tokens,
 
 def _with_named_cast(layout: Layout, *, contest: bool) -> Puzzle | None:
     """With no list of the cast, others may stand among them. Only what holds either way is read."""
-    names = [name for tokens in layout.premises for name in _names(tokens)]
-    cast = Cast(names, layout.spell)
-    if not 1 < len(cast.atoms) <= MAX_MEMBERS:
+    premises = [_without_setting(tokens) for tokens in layout.premises]
+    preface = words_of(premises.pop(0)) if premises[0][0].word in v.CARDINALS and not _names(premises[0]) else ()
+    nouns = [noun for tokens in layout.questions for word, noun in pairwise(words_of(tokens)) if word == "which"]
+    nouns += filter(is_plural, preface)
+    cast = Cast([name for tokens in premises for name in _names(tokens)], layout.spell, filter(is_content, nouns))
+    if not 1 < len(cast.atoms) <= MAX_MEMBERS or _counts(preface) - {len(cast.atoms)}:
         return None
     grammar = Ordering(cast, contest=contest)
-    clues = [tokens for tokens in layout.premises if not _is_background(words_of(tokens), cast)]
+    clues = [tokens for tokens in premises if not _is_background(words_of(tokens), cast)]
     formulas = read_premises(grammar, clues)
     if not all(
         formula and all(_needs_no_count(part, grammar.size) for part in conjuncts(formula)) for formula in formulas
     ):
         return None
     return _puzzle(layout, grammar, clues, formulas, "they stand in one order, with no ties")
+
+
+def _counts(words: Words) -> set[int]:
+    return {v.CARDINALS[word] for word in words if word in v.CARDINALS}
+
+
+def _without_setting(tokens: Tokens) -> Tokens:
+    """Without `In a race,`."""
+    words = words_of(tokens)
+    is_setting = words[0] in ("in", "at", "during") and words[1:2] in (("a",), ("the",)) and "," in words[3:5]
+    return tokens[words.index(",") + 1 :] if is_setting else tokens
 
 
 def _names(tokens: Tokens) -> list[Words]:

@@ -34,7 +34,7 @@ TALK = (
         note recall remember means implies shows confirms indicate indicates proves give gives leaves based using
         applying combining together considering following point points steps process logic reasoning deduction
         deductions modus definition conclusion summary result words other order ordering arrangement chain directly
-        explicitly safely clear true case available per way above another solely further , :"""
+        explicitly safely clear true available per way above another solely further , :"""
     )
     | PROVING
     | SOURCES
@@ -42,8 +42,11 @@ TALK = (
 )
 """What may surround an assertion and leave it asserted. No word here denies, doubts or wishes."""
 TALK_ENDS = words(
-    "that , : know see conclude deduce infer say means implies shows confirms says states us have get gives find note"
+    """that , : know see conclude deduce infer say means implies shows confirms says states us have get
+    gives find note as"""
 )
+RULE_PARTS = words("condition conditions conclusion")
+"""After `the condition is that`, a statement may be only part of a rule."""
 TALK_STARTS = words("based from by as per in given using too either again solely")
 HEADINGS = SOURCES - {"too", "either", "again"} | words(
     "question options choices answer solution reasoning analysis conclusion explanation q consider"
@@ -116,7 +119,7 @@ SECOND_THOUGHTS = RETRACTIONS | words(
 LACKING = words("not no nothing none unknown uncertain unclear impossible insufficient undetermined")
 KNOWLEDGE = PROVING | words(
     """information evidence statement statements rule rules indication indicates mention mentioned stated specified
-    given unknown uncertain unclear undetermined suggests says states tells provide info connection
+    given unknown uncertain unclear undetermined suggests says states tells told provide info connection
     connections link relation relationship knowledge insight relate affect apply help"""
 )
 PLAIN_IGNORANCE = PROVING - {"know", "known", "mean", "imply"} | words(

@@ -151,6 +151,9 @@ def _plain(tokens: list[Token]) -> list[Token]:
 
 
 def _is_emphasis(words: Words, index: int) -> bool:
-    if words[index] not in v.EMPHASIS or words[index - 1 : index] == ("not",):
+    if words[index] not in v.EMPHASIS:
+        return False
+    reach = v.LONGEST_PHRASE if words[index] in v.CERTAINTY else 1
+    if not v.NEGATIONS.isdisjoint(words[max(index - reach, 0) : index]):
         return False
     return words[index] != "still" or (index + 1 < len(words) and words[index + 1] not in ("and", "or", ",", "then"))

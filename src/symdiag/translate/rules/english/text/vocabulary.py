@@ -11,6 +11,10 @@ def phrases(text: str) -> frozenset[tuple[str, ...]]:
     return frozenset(tuple(phrase.split()) for phrase in text.split("|"))
 
 
+def _pairs(text: str) -> list[tuple[str, str]]:
+    return [(one, other) for one, _, other in (pair.partition(":") for pair in text.split())]
+
+
 def _numbered(text: str) -> dict[str, int]:
     return {word: number for number, word in enumerate(text.split(), 1)}
 
@@ -21,7 +25,9 @@ CONTRACTIONS = {"cannot": "can not", "can't": "can not", "won't": "will not", "l
 CLITICS = {"s": "is", "re": "are", "ve": "have", "ll": "will", "m": "am", "d": "would"}
 TAKE_IS = words("it he she that there what who here")
 OPEN_COMPOUNDS = words("next left right far non")
-EMPHASIS = words("also indeed definitely certainly clearly already still obviously surely logically always necessarily")
+CERTAINTY = words("definitely certainly clearly obviously surely logically always necessarily")
+"""These change nothing, except after a negation."""
+EMPHASIS = CERTAINTY | words("also indeed already still")
 IDIOMS = {
     tuple(idiom.split()): tuple(plain.split())
     for idiom, plain in {
@@ -55,6 +61,12 @@ IDIOMS = {
         "for the sake of": "for",
         "one after another": "successively",
         "one after the other": "successively",
+        "whoever": "everyone who",
+        "all of the": "all the",
+        **{f"did {how}": f"performed {how}" for how in ("better", "worse", "best", "worst", "the best", "the worst")},
+        "in this case": "",
+        "it is the case that": "we know that",
+        "in conclusion": "so",
         "due to": "per",
         "because of": "per",
         "a type of": "a",
@@ -125,32 +137,30 @@ COMMON_VERBS = words(
     snow ring open close stay stop start move shine glow float sink melt burn conduct produce carry keep feel become"""
 )
 IRREGULAR_PLURALS = dict(
-    pair.split(":")
-    for pair in "men:man women:woman children:child mice:mouse geese:goose feet:foot teeth:tooth oxen:ox people:person".split()
+    _pairs("""men:man women:woman children:child mice:mouse geese:goose feet:foot teeth:tooth oxen:ox people:person""")
 )
 UNCHANGING_PLURALS = words("sheep fish deer cattle")
 IRREGULAR_VERBS = dict(
-    pair.split(":")
-    for pair in """has:have had:have ate:eat eaten:eat saw:see seen:see went:go gone:go came:come ran:run won:win lost:lose
-    got:get gave:give given:give took:take taken:take made:make sat:sit stood:stand held:hold wore:wear flew:fly sang:sing
-    swam:swim wrote:write drove:drive spoke:speak knew:know bought:buy sold:sell taught:teach paid:pay slept:sleep
-    drank:drink grew:grow rang:ring kept:keep felt:feel became:become beaten:beat threw:throw sent:send lent:lend""".split()
+    _pairs(
+        """has:have had:have ate:eat eaten:eat saw:see seen:see went:go gone:go came:come ran:run won:win lost:lose
+        got:get gave:give given:give took:take taken:take made:make sat:sit stood:stand held:hold wore:wear
+        flew:fly sang:sing swam:swim wrote:write drove:drive spoke:speak knew:know bought:buy sold:sell
+        taught:teach paid:pay slept:sleep drank:drink grew:grow rang:ring kept:keep felt:feel became:become
+        beaten:beat threw:throw sent:send lent:lend"""
+    )
 )
-COMPLEMENTS = [
-    tuple(pair.split(":"))
-    for pair in """on:off open:closed alive:dead even:odd guilty:innocent awake:asleep pass:fail present:absent wet:dry
-    opaque:transparent male:female safe:dangerous win:lose""".split()
-]
+COMPLEMENTS = _pairs(
+    """on:off open:closed alive:dead even:odd guilty:innocent awake:asleep pass:fail present:absent wet:dry
+    opaque:transparent male:female safe:dangerous win:lose"""
+)
 """Whatever is not one of a pair is the other."""
-OPPOSITES = [
-    tuple(pair.split(":"))
-    for pair in """big:small large:small hot:cold warm:cold happy:sad young:old tall:short rich:poor fast:slow
-    heavy:light full:empty mean:kind bright:dull rough:smooth quiet:loud good:bad strong:weak hard:soft sweet:sour
-    cheap:expensive clean:dirty early:late positive:negative healthy:sick sweet:bitter bright:dark""".split()
-]
+OPPOSITES = _pairs(
+    """big:small large:small hot:cold warm:cold happy:sad young:old tall:short rich:poor fast:slow heavy:light
+    full:empty mean:kind bright:dull rough:smooth quiet:loud good:bad strong:weak hard:soft sweet:sour
+    cheap:expensive clean:dirty early:late positive:negative healthy:sick sweet:bitter bright:dark"""
+)
 """Nothing is both of a pair."""
 NEGATIVE_PREFIXES = ("un", "in", "im", "ir", "il", "dis", "non")
-SYNONYMS = [
-    tuple(pair.split(":"))
-    for pair in "big:large small:little smart:clever smart:intelligent fast:quick sick:ill rich:wealthy man:human".split()
-]
+SYNONYMS = _pairs(
+    """big:large small:little smart:clever smart:intelligent fast:quick sick:ill rich:wealthy man:human"""
+)

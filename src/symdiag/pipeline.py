@@ -29,16 +29,15 @@ def diagnose(
 ) -> Diagnosis:
     require(engine)
     problem, steps = check_problem(problem), split_steps(chain)
-    settlement = by_rules(problem, steps, engine)
     if model is None:
-        return replace(_concluded(problem, steps, settlement), id=id)
+        return replace(_concluded(problem, steps, by_rules(problem, steps, engine)), id=id)
     # Imported here, so that a run with no model does not pay for them.
     from symdiag.audit.inquiry import Inquiry
     from symdiag.translate.model.translator import Translator
 
     translator = Translator(model, problem, steps)
     inquiry = Inquiry(translator, problem, steps, engine)
-    diagnosis = _concluded(problem, steps, inquiry.run(witness=settlement.results))
+    diagnosis = _concluded(problem, steps, inquiry.run(witness=lambda: by_rules(problem, steps, engine).results))
     unchecked = [step.number for step in diagnosis.steps if step.status in (Status.UNCHECKED, Status.PARTIAL)]
     suspected = tuple(translator.opinions(unchecked)) if judge_unchecked else ()
     return replace(diagnosis, id=id, suspected=suspected, audit=inquiry.rounds, usage=translator.usage)

@@ -1,7 +1,7 @@
 """The rounds of an audit: translate, object, and have the translation redone."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import zip_longest
 
 from symdiag.audit import consistency, critique, grounding
@@ -50,12 +50,14 @@ class Inquiry:
         self._about_problem: list[list[Objection]] = []
         self._about_chain: list[list[Objection]] = []
 
-    def run(self, witness: Sequence[StepResult]) -> Settlement:
+    def run(self, witness: Callable[[], Sequence[StepResult]]) -> Settlement:
+        """`witness` gives the rule-based reader's results. It is not called for a chain that still awaits replies."""
         bases = self._formalised_problem()
         drafts = self._translator.chain(bases)
         branches = {name: self._examined(draft) for name, draft in drafts.items()}
+        testimony = witness()
         while True:
-            self.reviews.append(review := Review(branches, witness))
+            self.reviews.append(review := Review(branches, testimony))
             self._about_chain.append(objections := _defects(drafts, review.horizon) + review.objections())
             if len(self.reviews) > MAX_ROUNDS or not (points := self._news(objections)):
                 break

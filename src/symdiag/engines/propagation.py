@@ -6,9 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from symdiag.engines.outcome import UNSAT, Answer, Outcome
-from symdiag.engines.simplify import constant
 from symdiag.logic.arithmetic import NoValueError
-from symdiag.logic.evaluate import Evaluator, Fuel, as_term, members_of_sort
+from symdiag.logic.evaluate import Evaluator, Fuel, as_term, constant, members_of_sort
 from symdiag.logic.operators import BOOL, INT, REAL
 from symdiag.logic.program import Signature
 from symdiag.logic.terms import FALSE, TRUE, App, Bind, Call, Sym, Term, app, conjuncts, rebuild

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 
 from symdiag.engines import complexes, intervals, polynomials
 from symdiag.engines.definitions import Definition, as_definition
+from symdiag.engines.enumerations import Enumerations
 from symdiag.engines.rewrite import MINUS_ONE, difference
-from symdiag.engines.simplify import Enumerations, Simplifier, constant
+from symdiag.engines.simplify import Simplifier
 from symdiag.logic.arithmetic import FUNCTIONS, TooLargeError
-from symdiag.logic.evaluate import Fuel, as_term
+from symdiag.logic.evaluate import Fuel, as_term, constant
 from symdiag.logic.operators import COMPLEX, INT, NUMERIC, REAL, SET
 from symdiag.logic.program import Signature, Symbol
 from symdiag.logic.sorts import Sorts, fits
@@ -32,6 +33,7 @@ from symdiag.logic.terms import (
     rebuild,
     substitute,
     uses_operator,
+    walk,
 )
 
 SIMPLIFICATION_STEPS = 100_000
@@ -106,6 +108,7 @@ class Reducer:
             name for n in range(len(self._symbols) + 1) if (name := f"{stem}#w{n}" if n else stem) not in self._symbols
         )
         self._symbols[name] = Symbol(sort)
+        self._symbols.update(complexes.real_parts(Signature({name: Symbol(sort)})))
         return Sym(name)
 
     def simplifier(self, values: dict[Term, Term] | None = None, *, decide: bool = True) -> Simplifier:
@@ -148,6 +151,8 @@ class Reducer:
         # Small formulas go first: the values that they fix keep the large ones from being written out in full.
         for whole in sorted((part for each in formulas for part in conjuncts(each)), key=lambda part: part.size):
             formula = whole
+            if self._tabulate(formula, definitions, simplifier, residue):
+                continue
             definition = as_definition(formula, self.signature) if isinstance(formula, Bind) else None
             if definition and (definition := _unfolded(definition, definitions)):
                 definitions.append(definition)
@@ -163,6 +168,16 @@ class Reducer:
             if residue[-1:] == [FALSE]:
                 break
         return Reduction(self._propagate(residue, simplifier), simplifier.values, tuple(definitions))
+
+    def _tabulate(self, formula: Term, known: list[Definition], simplifier: Simplifier, residue: list[Term]) -> bool:
+        """Take in a function that is given on a short range by computing its values. False if they cannot be."""
+        if not isinstance(formula, Bind) or any(definition.name in formula.names for definition in known):
+            return False
+        if (table := self._enumerations.table(formula, simplifier.values)) is None:
+            return False
+        for call, value in table.items():
+            self._absorb(simplifier.update(app("=", call, value)), simplifier, residue)
+        return True
 
     def rewrite(self, base: Reduction, change: Callable[[Term], Term]) -> Reduction:
         """Replace each formula of the residue by an equivalent one."""
@@ -205,7 +220,7 @@ class Reducer:
                 if residue[-1:] == [FALSE]:
                     return (FALSE,)
             if len(simplifier.values) == before and set(residue) == facts:
-                return tuple(dict.fromkeys(residue))
+                return tuple(dict.fromkeys([*residue, *_tables(residue, simplifier.values)]))
             formulas = residue
 
     def _absorb(self, formula: Term, simplifier: Simplifier, residue: list[Term]) -> None:
@@ -239,7 +254,6 @@ class Reducer:
             assert isinstance(binder, Bind)
             assert isinstance(binder.domain, Atom)
             witness = self.declare(binder.var, binder.domain.name)
-            self._symbols.update(complexes.real_parts(self.signature.only(witness.names)))
             body = substitute(binder.body, {binder.var: witness})
             self._witnesses[formula] = body if binder is formula else negate(body)
         return self._witnesses[formula]
@@ -307,6 +321,15 @@ def _unfolded(definition: Definition, earlier: list[Definition]) -> Definition |
             return None
         guard, body = each.unfold(guard), _bounded(each.unfold(body))
     return None if definition.name in guard.names | body.names else replace(definition, guard=guard, body=body)
+
+
+def _tables(residue: list[Term], values: dict[Term, Term]) -> list[Term]:
+    """The known values of each function that is still called at an unknown point, which may be one of theirs."""
+    known = [(call, value) for call, value in values.items() if isinstance(call, Call)]
+    names = {call.name for call, _ in known}
+    nodes = (node for formula in residue if not names.isdisjoint(formula.names) for node in walk(formula))
+    called = {n.name for n in nodes if isinstance(n, Call) and any(constant(arg) is None for arg in n.args)}
+    return [app("=", call, value) for call, value in known if call.name in called]
 
 
 def _bounded(formula: Term) -> Term:

@@ -1,13 +1,14 @@
 """Partial evaluation of total formulas: put in known values, compute what is closed, expand what is finite."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from symdiag.engines import intervals, polynomials
+from symdiag.engines.enumerations import Enumerations
 from symdiag.engines.rewrite import DERIVED, difference, fold, unfold, unfold_domain
 from symdiag.logic.arithmetic import FUNCTIONS, NoValueError, TooLargeError
-from symdiag.logic.evaluate import Evaluator, Fuel, as_term, members_of_sort, power_mod
+from symdiag.logic.evaluate import Fuel, as_term, constant, members_of_sort, power_mod
 from symdiag.logic.operators import INT, RELATIONS
 from symdiag.logic.program import Signature
 from symdiag.logic.terms import (
@@ -30,10 +31,6 @@ from symdiag.logic.terms import (
 
 MAX_EXPANDED_NODES = 40_000
 """A finite binder larger than this when written out is left for Z3."""
-ENUMERATION_STEPS = 2_000_000
-"""For one closed binder: about 200,000 cases of a ten-node body, in a second or so."""
-_CHAIN_ENUMERATION_STEPS = 2 * ENUMERATION_STEPS
-_SMALL_ENUMERATION_STEPS = 50_000
 _UNBOUNDED_SEARCH = 10_000
 _COMPARISONS = frozenset({"=", "<", "=<"})
 _NUMERIC_TESTS = RELATIONS | {"approx"}
@@ -44,50 +41,6 @@ _COMBINED_BY: dict[str, tuple[str, Term]] = {
     "product": ("*", ONE),
 }
 _KEEP_INTEGERS = frozenset({"+", "*", "mod", "min", "max"})
-
-
-def constant(term: Term) -> Any:
-    """The value that `term` spells out, or None."""
-    match term:
-        case Num(value):
-            return value
-        case Atom():
-            return term
-        case App("true" | "false" as truth):
-            return truth == "true"
-        case App("list" | "range" | "set" as op, args) if not term.names:
-            values = [constant(arg) for arg in args]
-            return None if None in values else FUNCTIONS[op](*values)
-    return None
-
-
-class Enumerations:
-    """The closed binders of one chain, each evaluated once. Past a total, only small ones are still tried."""
-
-    def __init__(self, signature: Signature, seconds_left: Callable[[], float]) -> None:
-        self._seconds_left = seconds_left
-        self._signature = signature
-        self._known: dict[object, Term | None] = {}
-        self._steps_left = _CHAIN_ENUMERATION_STEPS
-
-    def value(self, binder: Bind, values: Mapping[Term, Term]) -> Term | None:
-        """`values` gives the functions that `binder` calls."""
-        given = values.items() if binder.names else ()
-        calls = [(call, value) for call, value in given if isinstance(call, Call) and call.name in binder.names]
-        key = binder, frozenset(calls)
-        if key not in self._known:
-            tables: dict[str, dict[Any, Any]] = {}
-            for call, value in calls:
-                if (known := constant(value)) is not None:
-                    tables.setdefault(call.name, {})[tuple(map(constant, call.args))] = known
-            steps = max(min(ENUMERATION_STEPS, self._steps_left), _SMALL_ENUMERATION_STEPS)
-            fuel = Fuel(steps, self._seconds_left())
-            try:
-                self._known[key] = as_term(Evaluator(self._signature, fuel, tables).compile(binder)({}))
-            except NoValueError:
-                self._known[key] = None
-            self._steps_left -= steps - fuel.steps
-        return self._known[key]
 
 
 class Simplifier:
@@ -221,12 +174,11 @@ class Simplifier:
                 renamed += suffix
             var, body = renamed, substitute(body, {var: Sym(renamed)})
         members = None if op in ("derivative", "integral", "limit") else self._members(op, domain)
-        if body.names - {var} <= self.assigned and not domain.names:
-            body = self._with_values(body)
-            only_functions = all(self.signature.symbols[name].args for name in body.names - {var})
-            if only_functions and (value := self._enumerate(Bind(op, var, domain, body))):
-                return value
-        if members is not None and len(members) * body.size <= MAX_EXPANDED_NODES:
+        # An unfolded definition still calls its function in the arm that is not taken.
+        is_known = not domain.names and (body.names - {var} <= self.assigned or "ite" in body.operators)
+        if is_known and (value := self._enumerate(Bind(op, var, domain, body))):
+            return value
+        if members is not None and len(members) * _expanded_size(body) <= MAX_EXPANDED_NODES:
             self._fuel.spend(len(members) * body.size // 4)
             instances = (substitute(body, {var: member}) for member in members)
             if op == "count":
@@ -240,9 +192,6 @@ class Simplifier:
         if op in ("forall", "exists") and isinstance(domain, Atom) and var not in body.names:
             return body
         return Bind(op, var, domain, body)
-
-    def _with_values(self, body: Term) -> Term:
-        return substitute(body, {name: self.values[Sym(name)] for name in body.names if Sym(name) in self.values})
 
     def _enumerate(self, binder: Bind) -> Term | None:
         match binder:
@@ -264,6 +213,13 @@ class Simplifier:
             case App("range", (Num(low), Num(high))) if high - low < MAX_EXPANDED_NODES:
                 return [num(index) for index in range(math.ceil(low), math.floor(high) + 1)]
         return None
+
+
+def _expanded_size(term: Term) -> int:
+    """Roughly, its size with the quantifiers directly inside it written out too."""
+    if isinstance(term, Bind) and isinstance(members := constant(term.domain), range | tuple):
+        return len(members[:MAX_EXPANDED_NODES]) * _expanded_size(term.body)
+    return term.size
 
 
 def _is_real_constant(term: Term) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from symdiag.engines import complexes
 from symdiag.engines.calculus import Calculus
+from symdiag.engines.instances import instantiated
 from symdiag.engines.outcome import EXACT, PROLOG, SYMPY, UNSAT, Z3, Answer, Budget, Engine, Outcome, UnsupportedError
 from symdiag.engines.prolog_engine import PrologEngine
 from symdiag.engines.propagation import Propagation
@@ -29,7 +30,8 @@ CLAIM_SECONDS = 1.5
 PATIENCE = 2
 """After this many queries of one chain have used up their limits, its later ones get `_REDUCED` limits."""
 CHAIN_SECONDS = 4.0
-"""After this, each further claim of the chain gets `_MINIMAL` limits, which are still enough for an easy one."""
+"""Once slow queries have taken this long, each further claim gets limits that are only enough for an easy one."""
+_SLOW_QUERY_SECONDS = 0.05
 _HURRIED_CLAIM_SECONDS = 0.1
 _GRACE_SECONDS = 0.05
 _FULL, _REDUCED, _MINIMAL = Budget(1.0, QUERY_SECONDS), Budget(0.1, 0.4), Budget(0.02, 0.2)
@@ -68,7 +70,7 @@ class Solver:
         self._prolog: list[Engine] | None = None
         self._exhausted = 0
         self._prolog_gave_up = 0
-        self._hurry_from = working_time() + CHAIN_SECONDS
+        self._slow_seconds = 0.0
         self.begin_claim()
 
     def begin_claim(self, *, in_full: bool = False, glance: bool = False) -> None:
@@ -77,10 +79,10 @@ class Solver:
         A `glance` has small limits, and costs the chain no patience. It suits a search for plain contradictions.
         """
         self._glancing = glance
-        now = working_time()
-        if now > self._hurry_from:
+        hurried = self._slow_seconds > CHAIN_SECONDS
+        if hurried:
             self._exhausted = max(self._exhausted, 3 * PATIENCE)
-        self._deadline = now + (_HURRIED_CLAIM_SECONDS if now > self._hurry_from and not in_full else CLAIM_SECONDS)
+        self._deadline = working_time() + (_HURRIED_CLAIM_SECONDS if hurried and not in_full else CLAIM_SECONDS)
 
     def _seconds_left(self) -> float:
         return max(self._deadline - working_time(), 0) + _GRACE_SECONDS
@@ -107,9 +109,13 @@ class Solver:
     def _answer(self, premises: tuple[Term, ...], goal: Term | None) -> Outcome:
         if outcome := self._propagation.check([*premises, *filter(None, [goal])]):
             return outcome
-        if working_time() > self._deadline:
+        if (began := working_time()) > self._deadline:
             return _OUT_OF_TIME
-        outcome = self._check(premises, goal)
+        try:
+            outcome = self._check(premises, goal)
+        finally:
+            taken = working_time() - began
+            self._slow_seconds += taken if taken > _SLOW_QUERY_SECONDS else 0
         self._propagation.remember(outcome.model)
         return outcome
 
@@ -207,6 +213,8 @@ class Solver:
         outcome = prolog or self._first_answer(self._prolog_engine(), formulas)
         if outcome and not outcome.unknown:
             return outcome
+        if self._choice != PROLOG and (refuted := self._refuted_by_instances(formulas)):
+            return refuted
         later: list[Engine] = [Enumeration()] if self._choice == PROLOG else [Enumeration(), Z3Engine()]
         outcome = self._first_answer(later, formulas) or outcome
         if outcome and not outcome.unknown:
@@ -217,6 +225,17 @@ class Solver:
                 return replace(last, engine=SYMPY)
         reason = "it is not finite-domain, linear or Boolean" if self._choice == PROLOG else "no engine can express it"
         return outcome or Outcome(Answer.UNKNOWN, reason=reason)
+
+    def _refuted_by_instances(self, formulas: tuple[Term, ...]) -> Outcome | None:
+        if "forall" not in conjoin(formulas).operators or not (instances := instantiated(formulas, self.signature)):
+            return None
+        weaker = self._reducer.extend(Reduction(), instances)
+        if weaker.is_false:
+            return UNSAT
+        with suppress(UnsupportedError):
+            if weaker.residue and (outcome := Z3Engine().check(weaker.residue, self.signature, _REDUCED)).unsat:
+                return outcome
+        return None
 
     def _holds_at(self, formula: Term, point: Mapping[Term, Term]) -> bool:
         with suppress(NoValueError):

@@ -59,6 +59,21 @@ def as_term(value: Value) -> Term:
     return value
 
 
+def constant(term: Term) -> Any:
+    """The value that `term` spells out, or None."""
+    match term:
+        case Num(value):
+            return value
+        case Atom():
+            return term
+        case App("true" | "false" as truth):
+            return truth == "true"
+        case App("list" | "range" | "set" as op, args) if not term.names:
+            values = [constant(arg) for arg in args]
+            return None if None in values else FUNCTIONS[op](*values)
+    return None
+
+
 def _order(value: Any) -> tuple[str, Any]:
     if isinstance(value, frozenset):
         return "set", sorted(map(_order, value))
@@ -77,7 +92,7 @@ class Evaluator:
     """Turns a term into nested closures, which run a binder's body many times faster than a tree walk."""
 
     def __init__(self, signature: Signature, fuel: Fuel, tables: Mapping[str, Mapping[Any, Any]] | None = None) -> None:
-        self._tables = tables or {}
+        self._tables = {} if tables is None else tables
         """The known values of each declared function, by their arguments."""
         self._signature = signature
         self._fuel = fuel
@@ -113,7 +128,7 @@ class Evaluator:
                 return self._binder(term)
         raise NoValueError
 
-    def _domain(self, domain: Term) -> _Compiled:
+    def domain(self, domain: Term) -> _Compiled:
         if not isinstance(domain, Atom):
             return self.compile(domain)
         members = members_of_sort(domain.name, self._signature)
@@ -123,7 +138,7 @@ class Evaluator:
 
     def _binder(self, binder: Bind) -> _Compiled:
         op, var, cost = binder.op, binder.var, binder.body.size
-        domain, body = self._domain(binder.domain), self.compile(binder.body)
+        domain, body = self.domain(binder.domain), self.compile(binder.body)
 
         def scopes(values: dict[str, Any]) -> Iterator[dict[str, Any]]:
             members: Any = domain(values)

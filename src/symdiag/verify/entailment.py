@@ -88,12 +88,14 @@ class Entailment:
         local = _resting_on(cited) if cited and prover.can_fail(formulas(cited), claim).unsat else None
         if local and local.standing is Standing.PROVED:
             return local
+        if not local and (near := having(SOUND, cited)) and prover.can_hold(formulas(near), claim).unsat:
+            return self._contradicted(scope, near, having(SOUND, facts))
         sound, binding, untainted = having(SOUND, facts), having(BINDING, facts), having(UNTAINTED, facts)
         outcome = prover.can_fail(formulas(sound), claim)
         if outcome.unsat:
             return Ruling(Standing.PROVED)
         if prover.can_hold(formulas(sound), claim).unsat:
-            return self._contradicted(scope, sound)
+            return self._contradicted(scope, sound, sound)
         if local:
             return local
         if len(untainted) > len(sound):
@@ -101,15 +103,15 @@ class Entailment:
             if outcome.unsat and prover.can_hold(formulas(untainted), claim).sat:
                 return _resting_on(joined_to(claim.names, untainted))
             if len(binding) > len(sound) and prover.can_hold(formulas(binding), claim).unsat:
-                return self._contradicted(scope, binding)
+                return self._contradicted(scope, binding, binding)
         if not prover.is_total(claim) and (outcome := prover.can_be_false(formulas(untainted), claim)).unsat:
             return _WHERE_DEFINED
         if not outcome.sat:
             return Ruling(Standing.UNCHECKED, outcome.reason or "the unproved claims before it contradict each other")
         return self._unsupported(claim, untainted)
 
-    def _contradicted(self, scope: Scope, facts: list[Fact]) -> Ruling:
-        if scope.assumed and not (outcome := self._prover.together(formulas(facts))).sat:
+    def _contradicted(self, scope: Scope, facts: list[Fact], context: list[Fact]) -> Ruling:
+        if scope.assumed and not (outcome := self._prover.together(formulas(context))).sat:
             return Ruling(Standing.UNCHECKED, f"its assumptions may be contradictory: {outcome.reason}", tacit=True)
         return Ruling(Standing.FAILED, facts=facts, flaw=Flaw.CONTRADICTED)
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from symdiag.engines.complexes import parts_of
 from symdiag.engines.outcome import Outcome
-from symdiag.engines.simplify import constant
+from symdiag.logic.evaluate import constant
 from symdiag.logic.operators import INT, REAL
 from symdiag.logic.sorts import Sorts
 from symdiag.logic.terms import (

@@ -7,7 +7,7 @@ from decimal import Context, Decimal
 from symdiag.diagnosis import Evidence, EvidenceKind, Finding, Label, Source
 from symdiag.engines import intervals
 from symdiag.engines.outcome import EXACT, Outcome
-from symdiag.engines.simplify import constant
+from symdiag.logic.evaluate import constant
 from symdiag.logic.operators import NUMERIC
 from symdiag.logic.printer import format_signature, format_term
 from symdiag.logic.program import Role, Statement

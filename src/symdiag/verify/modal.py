@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from symdiag.engines.simplify import constant
-from symdiag.logic.evaluate import as_term, members_of_sort
+from symdiag.logic.evaluate import as_term, constant, members_of_sort
 from symdiag.logic.operators import BINDERS, BOOL, MODAL
 from symdiag.logic.terms import (
     App,

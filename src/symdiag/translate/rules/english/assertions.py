@@ -14,7 +14,6 @@ from symdiag.translate.rules.english.text.tokens import QUOTE, Words, label_of, 
 _MAX_VERDICT = 6
 _MAX_IGNORANCE = 18
 _LINKING = v.words("is are must be would the a an")
-_RIGHT_ONE = talk.ANSWERS | v.words("one")
 _AROUND_ANSWER = v.PUNCTUATION | {"that"}
 _DEFINITE = v.words("the this that given original above in question") | talk.PROPOSITIONS
 
@@ -95,7 +94,8 @@ class Assertions:
         question = self._question
         if subject[:1] in (("option",), ("choice",)) or (subject and label_of(subject[0])):
             chosen = self._choice(subject[not label_of(subject[0]) :])
-            if chosen is None or verdict in talk.UNKNOWN:
+            is_unclear = verdict in (("true",), ("false",)) and not question.wants_truth
+            if chosen is None or is_unclear or verdict in talk.UNKNOWN:
                 return None
             if verdict[0] in talk.YES:
                 return Said(chosen, 0, 0, is_answer=True)
@@ -146,16 +146,16 @@ class Assertions:
 
 
 def _as_verdict(words: Words) -> Words | None:
-    """`is the correct answer` is `true`, and `is not right` is `false`."""
+    """`is the right answer` is `correct`, and `is not true` is `false`."""
     if words in talk.UNKNOWN or words[1:] in talk.UNKNOWN:
         return ("unknown",)
     match [word for word in words if word not in _LINKING]:
         case [word] if word in talk.YES | talk.NO:
             return (word,)
-        case [word] | ["correct" | "right", word] if word in _RIGHT_ONE and word != "one":
-            return ("true",)
+        case [word] | ["correct" | "right", word] if word in talk.ANSWERS:
+            return ("correct",)
         case ["not", word] | ["can", "not", word] if word in talk.YES | talk.ANSWERS:
-            return ("false",)
+            return ("false",) if word == "true" else ("incorrect",)
     return None
 
 

@@ -30,7 +30,7 @@ class Cast:
         shared = [head for head, bearers in heads.items() if bearers > 1]
         self._nouns = {form for noun in (*nouns, *shared) for form in noun_forms(noun)}
         self._initials = Counter(name[0][0] for name in self.members)
-        self._found: dict[Words, Atom | None] = {**self.members}
+        self._found: dict[Words, Atom | None] = {}
         self.atoms = tuple(self.members.values())
 
     def is_noun(self, word: str) -> bool:
@@ -41,18 +41,20 @@ class Cast:
         """The one member whom `words` name: `the red book`, `red`, or `the red one`."""
         if not 0 < len(words) <= MAX_NAME + 2:
             return None
-        name = bare(words)
-        if by_initial and len(name) == 1 and self._initials[name[0]] == 1:
-            return next(member for full, member in self.members.items() if full[0][0] == name[0])
-        if name not in self._found:
-            self._found[name] = self._described(name)
-        return self._found[name]
+        if words not in self._found:
+            name = bare(words)
+            self._found[words] = self.members.get(name) or self._described(name)
+        if by_initial and not self._found[words] and len(words) == 1 and self._initials[words[0]] == 1:
+            return next(member for name, member in self.members.items() if name[0][0] == words[0])
+        return self._found[words]
 
     def _described(self, name: Words) -> Atom | None:
         telling = [word for word in name if word != "one" and not self.is_noun(word)]
         if not any((is_content(word) and word[1:]) or word.isdigit() for word in telling):
             return None
-        narrowing = [word for word in name if word in telling or self._bearing(word)]
+        if not all(map(self._bearing, telling)):
+            return None
+        narrowing = [word for word in name if self._bearing(word)]
         bearers = set(self.atoms).intersection(*map(self._bearing, narrowing))
         return bearers.pop() if len(bearers) == 1 else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symdiag.logic.program import Opaque, Role, Statement, Withdrawal
-from symdiag.logic.terms import TRUE, Term, conjoin, substitute
+from symdiag.logic.terms import TRUE, Bind, Term, conjoin, substitute
 from symdiag.translate.rules.english.assertions import Assertions
 from symdiag.translate.rules.english.budget import TooHardError
 from symdiag.translate.rules.english.discourse import Link
@@ -133,6 +133,9 @@ class ChainReader:
         if len(pronouns) != 1:
             return None
         (pronoun,) = pronouns
+        latest = (self._current or self._previous * (pronoun != "it"))[-1:]
+        if pronoun in ("it", "they", "them") and any(isinstance(each.formula, Bind) for each in latest):
+            return None  # it may stand for the kind that a rule was about
         antecedents = self._grammar.antecedents
         meant = antecedents(formula, "") if not v.CONDITIONALS.isdisjoint(piece.words) else []
         meant += antecedents(self._topic, pronoun) if self._topic else []

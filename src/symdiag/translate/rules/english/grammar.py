@@ -77,6 +77,10 @@ class Grammar(Subject, Budgeted):
             inner = self.sentence(words[length:])
             return inner and negate(inner)
         if not v.CONDITIONALS.isdisjoint(words):
+            cuts = [at for at in range(len(words)) if words[at : at + 3] == (",", "and", "if")]
+            if cuts and words[0] == "if" and (first := self.sentence(words[: cuts[0]])):
+                rest = self.sentence(words[cuts[0] + 2 :])
+                return rest and conjoin([first, rest])
             return (
                 self._condition_first(words) if words[0] in {*v.CONDITIONALS, "only"} else self._condition_last(words)
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from symdiag.logic.program import Signature
-from symdiag.logic.terms import Term, substitute
+from symdiag.logic.terms import Bind, Term, substitute
 from symdiag.translate.rules.english.grammar import Grammar
 from symdiag.translate.rules.english.meaning import PRONOUN, exclusive, inclusive, readings
 from symdiag.translate.rules.english.question import Question
@@ -38,7 +38,7 @@ def read_premises(grammar: Grammar, sentences: Sequence[Tokens]) -> list[Term | 
     for tokens in sentences:
         formula = grammar.read(words_of(tokens))
         if formula and PRONOUN.name in formula.names:
-            before = formulas[-1] if formulas else None
+            before = formulas[-1] if formulas and not isinstance(formulas[-1], Bind) else None
             meant = grammar.antecedents(formula, "") or (grammar.antecedents(before, "") if before else [])
             formula = substitute(formula, {PRONOUN.name: meant[0]}) if len(meant) == 1 else None
         formulas.append(formula)

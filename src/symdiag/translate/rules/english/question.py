@@ -20,6 +20,8 @@ _FOLLOWS = v.phrases(
 )
 _WHETHER = v.phrases("is it true that | is it the case that | prove that | show that")
 _WHICH = talk.TALK | talk.PROPOSITIONS | v.words("which what options option choose select correct valid logically")
+_JUDGING = talk.TALK | talk.PROPOSITIONS | talk.REQUESTS | talk.YES | talk.NO | talk.HEADINGS
+_JUDGING |= v.words("or whether if does unknown uncertain undetermined your deductively")
 _MODES: dict[Words, Callable[[Term], Term]] = {
     (): lambda formula: formula,
     ("false",): negate,
@@ -49,13 +51,17 @@ class Question:
         self._three_ways = any(words in talk.UNKNOWN or {"unknown", "uncertain"} & {*words} for words in offered)
         if layout.proposition:
             self.proposition = self._read(words_of(layout.proposition))
-        understood = [self._understand(words, judged=bool(layout.proposition)) for words in asked]
-        self.texts = {label: words_of(tokens) for label, tokens in layout.options.items()}
-        if not asked and not layout.stem:
+        understood = [self._understand(words) for words in asked if not _is_instruction(words)]
+        self.is_read = all(understood) and not (layout.proposition and (understood or self.proposition is None))
+        if asked and not (understood or layout.stem):  # `choose the correct option`
             self._mode = _MODES[()]
+        if not self.is_read:
+            self.proposition = self._frame = self._mode = None
+        self.texts = {label: words_of(tokens) for label, tokens in layout.options.items()}
         self.options = {label: self.claim_of(words) for label, words in self.texts.items()}
-        self.is_read = all(understood) and (self.proposition is not None or not layout.proposition)
-        self.supposes = any(not (talk.SUPPOSING | v.CONDITIONALS).isdisjoint(words[:1]) for words in asked)
+        self.supposes = any(words[0] in talk.SUPPOSING | v.CONDITIONALS for words in asked if words)
+        self.wants_truth = self.proposition is None and self._mode in (None, _MODES[()])
+        """Whether an option that is called true is thereby called the answer."""
 
     def claim_of(self, answer: Words) -> Term | None:
         """What someone who gives this answer claims."""
@@ -63,33 +69,39 @@ class Question:
             return self.judged(self.proposition, answer)
         if self._frame and answer:
             before, after = self._frame
-            whole = self._read(before + answer + after) or self._read(before[:-1] + answer + after)
-            return whole or self._read(answer)
-        named = [text for text in self.texts.values() if answer and bare(text)[: len(bare(answer))] == bare(answer)]
-        formula = self._read(named[0] if len(named) == 1 and is_content(answer[-1]) else answer) if self._mode else None
+            telling = {word for word in before + after if is_content(word)}
+            if telling and telling <= {*answer} and (restated := self._read(answer)):
+                return restated
+            return self._read(before + answer + after) or self._read(before[:-1] + answer + after)
+        formula = self._read(self._in_full(answer)) if self._mode and answer else None
         return formula and self._mode and self._mode(formula)
 
+    def _in_full(self, answer: Words) -> Words:
+        """`the owl` stands for the one option that is about the owl."""
+        name = bare(answer)
+        named = [text for text in self.texts.values() if bare(text)[: len(name)] == name]
+        return named[0] if len(named) == 1 and name and is_content(name[-1]) else answer
+
     def judged(self, formula: Term, verdict: Words) -> Term | None:
-        """Unless `unknown` is on offer, `no` may mean only that it does not follow."""
+        """`no` may mean only that it does not follow. So may `false`, unless `unknown` is on offer."""
         if verdict in talk.UNKNOWN:
             return undetermined(formula)
         if len(verdict) != 1 or verdict[0] not in talk.YES | talk.NO:
             return None
         if verdict[0] in talk.YES:
             return formula
-        return negate(formula) if self._three_ways else choice("no", negate(formula), unproved(formula))
+        is_denial = self._three_ways and verdict == ("false",)
+        return negate(formula) if is_denial else choice("no", negate(formula), unproved(formula))
 
     def _read(self, words: Words) -> Term | None:
         formula = self._grammar.read(words)
         return None if formula is None or PRONOUN.name in formula.names else formula
 
-    def _understand(self, words: Words, *, judged: bool) -> bool:
-        if judged or not words:
-            return v.NEGATIONS.isdisjoint(words) and v.CONDITIONALS.isdisjoint(words[:1])
-        if (mode := _MODES.get(tuple(w for w in words if w not in _WHICH or (w == "can" and "not" in words)))) and (
-            "can" not in words or "not" in words or not talk.PROVING.isdisjoint(words)
-        ):
-            self._mode = mode
+    def _understand(self, words: Words) -> bool:
+        can_be = "can" in words and talk.PROVING.isdisjoint(words)
+        telling = tuple(word for word in words if word not in _WHICH or (can_be and word == "can"))
+        if telling in _MODES:
+            self._mode = _MODES[telling]
             return True
         words = words[words[0] in talk.REQUESTS and len(words) > 1 and words[1] != "that" :]
         if words[0] in talk.QUESTION_WORDS:
@@ -107,6 +119,12 @@ class Question:
             return None
         cuts = range(2, min(len(words), _MAX_SUBJECT + 2))
         return next(filter(None, (self._read((*words[1:cut], words[0], *words[cut:])) for cut in cuts)), None)
+
+
+def _is_instruction(words: Words) -> bool:
+    """`Is the following statement true or false?`, `Answer yes or no`. But not `Is it false?`"""
+    is_reversed = not talk.NO.isdisjoint(words) and talk.YES.isdisjoint(words)
+    return not is_reversed and all(word in _JUDGING for word in words)
 
 
 def _without_preamble(words: Words) -> Words:

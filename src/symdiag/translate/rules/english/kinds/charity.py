@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from symdiag.logic.terms import App, Atom, Bind, Call, Sym, Term, app, conjuncts, negate
+from symdiag.logic.terms import App, Atom, Bind, Call, Sym, Term, app, negate
 from symdiag.translate.rules.english.kinds.lexicon import Kind, Lexicon
 from symdiag.translate.rules.english.kinds.phrases import THING, Categories
 from symdiag.translate.rules.english.meaning import is_universal
@@ -42,15 +42,17 @@ def everyday_facts(lexicon: Lexicon, formulas: Sequence[Term]) -> Iterator[tuple
                 yield Bind("forall", _X.name, THING, body), f"“{one}” and “{other}” {why}"
 
 
-def leans_on_knowledge(grammar: Categories, givens: Sequence[Term]) -> str:
+def leans_on_knowledge(grammar: Categories, parts: Sequence[Term]) -> str:
     """Why the problem seems to expect its reader to know something that it does not say, or an empty text."""
     lexicon = grammar.lexicon
     predicates = {name: entry for name, entry in lexicon.entries.items() if entry.kind is not Kind.INDIVIDUAL}
     shared = Counter(word for entry in predicates.values() for word in {*entry.lemmas} if is_content(word))
-    parts = [part for given in givens for part in conjuncts(given)]
     in_rules = {name for part in parts if not isinstance(part, Call) for name in part.names}
     concluded = {name for part in parts for name in _conclusion(part).names}
     is_described = any(name.startswith("the ") for name in lexicon.entries)
+    named = [{*entry.lemmas} for entry in lexicon.entries.values() if entry.kind is Kind.INDIVIDUAL]
+    if any(short < long for long in named if len(long) > 1 for short in named):
+        return "one individual may have two names"
     for name, entry in predicates.items():
         phrase = " ".join(entry.lemmas)
         is_noun = entry.kind is Kind.QUALITY and phrase in lexicon.nouns

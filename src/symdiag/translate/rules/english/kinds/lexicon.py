@@ -90,12 +90,11 @@ class Lexicon:
 
 
 def _nouns(words: Words) -> Iterator[str]:
-    """The words that are used as nouns: plurals that are no verb's third person, and `bird` in `a small bird`."""
+    """The words that may be nouns: plurals, and `bird` in `a small bird`."""
     counted = False
-    for before, word, after in zip(("", *words), words, (*words[1:], "."), strict=False):
+    for word, after in pairwise((*words, ".")):
         counted = word in ("a", "an", "every", "each") or (counted and is_content(word))
-        ends_phrase = not is_content(after) or is_plural(after)
-        if is_content(word) and (ends_phrase if counted else is_plural(word) and "are" in (before, after)):
+        if is_content(word) and (not is_content(after) or is_plural(after) if counted else is_plural(word)):
             counted = False
             yield word
 

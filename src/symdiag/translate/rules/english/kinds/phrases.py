@@ -6,6 +6,7 @@ from itertools import count
 from symdiag.logic.terms import (
     FALSE,
     TRUE,
+    App,
     Atom,
     Bind,
     Call,
@@ -46,6 +47,7 @@ _INDEFINITES = v.SOMEONE | {"anyone", "anybody", "anything"}
 _PHRASE_WORDS = v.ARTICLES | v.PREPOSITIONS | v.POSSESSIVES | {"more", "less"}
 _OBJECT_STARTS = v.UNIVERSALS | v.EVERYONE | v.SOMEONE | v.NOBODY | v.REFLEXIVES | v.PRONOUNS
 _OBJECT_STARTS |= v.words("the no some both either neither")
+_QUANTIFIERS = v.UNIVERSALS | v.EVERYONE | v.SOMEONE | v.NOBODY | v.words("no some none only there")
 _STATES = v.words("on off over inside")
 _WEATHER = v.words("rain snow hail thunder freeze drizzle sunny cloudy windy foggy rainy stormy night daytime")
 
@@ -97,6 +99,8 @@ class Categories(Grammar):
 
     def conditional(self, condition: Term, consequence: Term, op: str, words: Words) -> Term | None:
         """`If someone is red then they are big` speaks of everyone."""
+        if isinstance(condition, Bind) and _QUANTIFIERS.isdisjoint(words):
+            return _of_each(condition, consequence) if op == "implies" and words[0] in ("if", "when") else None
         formula: Term = app(op, condition, consequence)
         if INDEFINITE.name not in formula.names:
             return formula
@@ -219,15 +223,25 @@ class Categories(Grammar):
             return None
         if any(ends_in_s(word) for word in described[:-1]) or self.lexicon.sure_names.intersection(described[-1:]):
             return None
-        parts = [self._quality(word) for word in described if word != "non"]
-        if "non" in described[:-1] and (denied := parts[at := described.index("non")]):
-            parts[at] = opposite(denied)
+        parts = self._qualities(described)
         if cut < len(words):
             parts.append(self.predicate(words[cut + 1 :], None))
         if len(parts) > 1:
             self._note_head(words[:cut])
         known = [part for part in parts if part]
         return (lambda x: conjoin(holds(x) for holds in known)) if parts and len(known) == len(parts) else None
+
+    def _qualities(self, words: list[str]) -> list[Property | None]:
+        """A `red bird` is red and a bird, but a `bird watcher` is no bird."""
+        lemmas = tuple(map(self.lexicon.singular, words))
+        if not self.lexicon.nouns.isdisjoint(lemmas[:-1]) and "non" not in words:
+            return [self._property(Kind.QUALITY, lemmas) if all(map(is_content, words)) else None]
+        parts = [self._quality(word) for word in words if word != "non"]
+        if words.count("non") == 1 and words[-1] != "non" and (denied := parts[at := words.index("non")]):
+            parts[at] = opposite(denied)
+        elif "non" in words:
+            return [None]
+        return parts
 
     def _note_head(self, words: Words) -> None:
         self.heads.add(self.lexicon.singular(_head(words)))
@@ -310,6 +324,15 @@ class Categories(Grammar):
             return Call(name, pair[::-1] if passive else pair)
 
         return lambda subject: objects.having(lambda other: related(subject, other))
+
+
+def _of_each(generic: Bind, consequence: Term) -> Term | None:
+    """`If birds sing then they are happy` is about each bird that sings."""
+    if PRONOUN.name not in consequence.names:
+        return None
+    body = substitute(generic.body, {generic.var: PRONOUN})
+    condition = conjoin(body.args) if isinstance(body, App) and body.op == "implies" else body
+    return bind("forall", THING, PRONOUN, imply(condition, consequence))
 
 
 def _head(nominal: Words) -> str:

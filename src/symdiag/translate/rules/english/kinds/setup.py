@@ -5,7 +5,7 @@ from functools import partial
 
 from symdiag.logic.operators import BOOL
 from symdiag.logic.program import Signature, Symbol
-from symdiag.logic.terms import App, Atom, Bind, Sym, Term, fresh_name, walk
+from symdiag.logic.terms import App, Atom, Bind, Sym, Term, conjuncts, fresh_name, walk
 from symdiag.translate.rules.english.kinds.charity import everyday_facts, leans_on_knowledge
 from symdiag.translate.rules.english.kinds.lexicon import Kind, Lexicon
 from symdiag.translate.rules.english.kinds.phrases import THING, Categories
@@ -13,13 +13,13 @@ from symdiag.translate.rules.english.layout import Layout
 from symdiag.translate.rules.english.meaning import is_universal
 from symdiag.translate.rules.english.puzzle import Puzzle, premise, read_premises
 from symdiag.translate.rules.english.question import Question
-from symdiag.translate.rules.english.text.tokens import source
+from symdiag.translate.rules.english.text.tokens import source, words_of
 
 _STRANGER = "something else"
 
 
 def kinds_puzzle(layout: Layout) -> Puzzle | None:
-    if len(layout.premises) < 2:
+    if len(layout.premises) < 2 and "and" not in words_of(layout.premises[0]):
         return None
     grammar = Categories([*layout.premises, *layout.questions, *filter(None, [layout.proposition])])
     quotes = [source(layout.text, tokens) for tokens in layout.premises]
@@ -27,12 +27,12 @@ def kinds_puzzle(layout: Layout) -> Puzzle | None:
     givens = [each for each in read if each]
     unread = [quote for quote, each in zip(quotes, read, strict=True) if not each]
     has_numbers = any(character.isdigit() for quote in unread for character in quote)
-    if len(givens) <= max(len(unread), 1) or has_numbers or not any(_is_rule(each.literal) for each in givens):
+    stated = [part for each in givens for part in conjuncts(each.literal)]
+    if len(stated) < 2 or len(givens) <= len(unread) or has_numbers or not any(map(_is_rule, stated)):
         return None
     question = Question(layout, grammar)
-    formulas = [*(each.literal for each in givens), *filter(None, [question.proposition, *question.options.values()])]
+    formulas = [*stated, *filter(None, [question.proposition, *question.options.values()])]
     grammar.lexicon.fix(dict.fromkeys(name for formula in formulas for name in _names(formula)))
-    stated = [each.literal for each in givens]
     knowledge = leans_on_knowledge(grammar, stated)
     if not (question.is_read and all(question.options.values())):
         knowledge = "its question was not read"

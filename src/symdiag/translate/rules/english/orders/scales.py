@@ -46,10 +46,12 @@ POLES = {
     for early, end in zip((True, False), ends, strict=True)
     for word in end.split()
 }
+PLACES = frozenset({SEQUENCE, "side", "level", None})
+"""On any other scale, `not taller than` leaves room for a tie."""
 _LEAST_FIRST = v.words("side price distance longitude")
 RANKINGS = v.words("level speed merit")
 """In a contest, these all mean finishing sooner."""
-CONTESTS = v.words("finish race rank tournament competition contest win beat marathon")
+CONTESTS = v.words("finish race rank tournament competition contest win marathon")
 _AMOUNTS = {"cost": POLES["expensive"], "weigh": POLES["heavy"]}
 """What `more` measures after these verbs."""
 MEASURING = frozenset(_AMOUNTS)

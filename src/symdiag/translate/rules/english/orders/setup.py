@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from symdiag.logic.operators import INT
 from symdiag.logic.program import Signature, Symbol
-from symdiag.logic.terms import App, Num, Term, conjuncts
+from symdiag.logic.terms import App, Num, Term, conjuncts, uses_operator
 from symdiag.translate.rules.english.cast import MAX_MEMBERS, Cast, enumeration, is_proper_name
 from symdiag.translate.rules.english.layout import Layout
 from symdiag.translate.rules.english.orders import scales
@@ -108,6 +108,11 @@ def _puzzle(
     unread = [tokens for tokens, each in zip(clues, read, strict=True) if not each]
     strangers = any(is_proper_name(token) and not grammar.cast.find((token.word,)) for each in unread for token in each)
     if not givens or strangers or len(givens) < _READ_FOR_EACH_UNREAD * len(unread) or grammar.size > MAX_MEMBERS:
+        return None
+    denials = (
+        given for given in givens if " than " in given.quote and uses_operator(given.literal, frozenset({"not"}))
+    )
+    if grammar.scale not in scales.PLACES and any(denials):
         return None
     grammar.learning = False
     signature = Signature(

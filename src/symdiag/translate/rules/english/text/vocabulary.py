@@ -67,6 +67,8 @@ IDIOMS = {
         "in this case": "",
         "it is the case that": "we know that",
         "in conclusion": "so",
+        "that person": "they",
+        "that thing": "it",
         "due to": "per",
         "because of": "per",
         "a type of": "a",

@@ -11,7 +11,8 @@ from symdiag.translate.rules.mathematics.estimates import estimate
 from symdiag.translate.rules.mathematics.functions import Definition, Functions, for_all, parameters_of
 from symdiag.translate.rules.mathematics.ledger import Fact, Ledger, Standing
 from symdiag.translate.rules.mathematics.mentions import Mention
-from symdiag.translate.rules.mathematics.slips import Inquiry, Slip, Stated
+from symdiag.translate.rules.mathematics.slips import Inquiry
+from symdiag.translate.rules.mathematics.stated import Slip, Stated
 from symdiag.translate.rules.mathematics.witness import Equation
 from symdiag.translate.rules.notation.numerals import RefusedError
 
@@ -19,7 +20,7 @@ MAX_UNKNOWNS = 10
 """In one equation. It bounds the search for a solution."""
 _INTERRUPTED = 8
 _MAX_READINGS = 8
-_ROUNDING = 0.03
+_ROUNDING = 0.02
 """The share by which a value that was worked out from rounded ones may be out."""
 _QUADRATIC_FORMULA = frozenset("abc±")
 
@@ -72,6 +73,14 @@ class Algebra:
             self._force(Fact(stated.equation, stated.entry, mention, is_rounded=not stated.entry.uses))
             self.history.append(stated)
 
+    def summarise(self, mention: Mention, link: Link) -> None:
+        """The next equation goes on from the two ends of a chain of equalities, not from its last link."""
+        if link.left.term and link.right.term and self.history and set(mention.formula.relations) == {"="}:
+            stated = self.state(mention, link, 0, link.left.term, link.right.term)
+            if self.history[-1].mention is mention and stated.equation.holds(self.ledger.at(stated.equation.names)):
+                stated.follows = self.history[-1].follows
+                self.history.append(stated)
+
     def answer(self, stated: Stated, entry: Entry) -> None:
         """Write the final answer, if the equations in force settle it one way or the other."""
         equation = stated.equation
@@ -119,8 +128,10 @@ class Algebra:
             self._skip(stated)
             return
         is_held = bool(equation.holds(self.ledger.at(equation.names)))
-        inquiry = Inquiry(stated, self.ledger, self.history, self.calculator.conventions)
-        if is_held:
+        inquiry = Inquiry(stated, self.ledger, self.history, self.calculator)
+        if is_held and not is_given and inquiry.holds_by_chance() and (slip := inquiry.slip()):
+            self._accuse(stated, slip)
+        elif is_held:
             self._follows(stated, is_chosen=is_given, loses_root=not is_given and inquiry.loses_root())
         elif not is_given and self.is_excused(stated):
             self._skip(stated)
@@ -167,6 +178,7 @@ class Algebra:
             self._write(stated, Role.ASSUME, tuple(fact.entry for fact in facts))
             self._as_multiple(stated)
         stated.follows = True
+        stated.is_rearranged = bool(self.history) and stated.equation.ratio_to(self.history[-1].equation) is not None
         self.history.append(stated)
 
     def _is_easy(self, equation: Equation, facts: list[Fact]) -> bool:
@@ -195,10 +207,13 @@ class Algebra:
             return False
         left, right = estimate(equation.left, point), estimate(equation.right, point)
         if left is not None and right is not None:
-            is_rough = link.relation == "≈" or any(fact.is_rounded for fact in self.ledger.linked(equation.names))
+            is_inherited = not equation.right.names and any(
+                fact.is_rounded for fact in self.ledger.linked(equation.names)
+            )
+            is_rough = link.relation == "≈" or is_inherited
             sides = ((link.left, equation.left), (link.right, equation.right))
             width = sum(precision.slack(side, term, self.calculator.exact, point) for side, term in sides)
-            if abs(left - right) <= width * 1.001 + (_ROUNDING * abs(right) if is_rough else 0):
+            if abs(left - right) <= width * 0.999 + (_ROUNDING * abs(right) if is_rough else 0):
                 return True
         if not (link.left.choices or link.right.choices):
             return False
@@ -209,6 +224,9 @@ class Algebra:
 
     def _accuse(self, stated: Stated, slip: Slip) -> None:
         equation = stated.equation
+        for premise in slip.premises:
+            if not premise.id:
+                self.draft.add(premise, stated.mention.sentence.number)
         if slip.is_general:
             formula = imply(conjoin(premise.formula for premise in slip.premises), stated.formula)
             names = sorted(formula.names - self.functions.definitions.keys())

@@ -45,6 +45,8 @@ class Arithmetic:
     calculator: Calculator
     known: set[Fraction] = field(default_factory=set)
     """Numbers of the problem, and results that rest on no slip."""
+    targets: set[Fraction] = field(default_factory=set)
+    """Numbers that an equation in unknowns has on its right, and so may be tested against."""
     carriers: dict[Fraction, Entry] = field(default_factory=dict)
     """Wrong results and those computed from them, each with the claim that it came from."""
 
@@ -78,16 +80,28 @@ class Arithmetic:
     def _is_asserted(self, mention: Mention, link: Link, place: int, *, is_conversion: bool) -> bool:
         if self.calculator.conventions.abstract or (link.relation == "≡" and link.modulus is None):
             return False
-        if cues.is_cut_short(mention, place) or cues.is_cut_short(mention, place + 1) or cues.is_doubted(mention):
+        if cues.is_cut_short(mention, place) or cues.is_cut_short(mention, place + 1):
             return False
-        if not link.right.is_followed and cues.is_denied(mention):
+        is_test = self._is_test(link)
+        if cues.is_doubted(mention, is_test=is_test):
             return False
-        is_bare = precision.is_numeral(link.left.term) and not link.left.has("_") and not is_conversion
+        if not link.right.is_followed and cues.is_denied(mention, is_test=is_test):
+            return False
+        is_bare = precision.is_numeral(link.left.term) and not link.left.has("_", "^") and not is_conversion
         if not is_conversion and _states_a_rate(link):
             return False
         if link.relation == "is":
             return not is_bare and (place > 0 or not mention.before or cues.OPENS_CLAUSE.end(mention.before))
-        return not (is_bare and precision.is_numeral(link.right.term) and not link.right.has("_") and not link.modulus)
+        return not (
+            is_bare and precision.is_numeral(link.right.term) and not link.right.has("_", "^") and not link.modulus
+        )
+
+    def _is_test(self, link: Link) -> bool:
+        """Whether a link may hold a value up against a target, rather than work it out."""
+        right = link.right.term
+        if link.relation != "=" or right is None or not precision.is_numeral(right):
+            return not link.right.is_followed
+        return not link.right.trailing and self.targets.issuperset(numbers_in(right)[:1])
 
     def _follow(self, entry: Entry, left: Term, right: Term) -> None:
         """Cite the slip that a calculation takes a number from, and note where its own result came from."""

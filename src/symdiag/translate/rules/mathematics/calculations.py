@@ -25,7 +25,10 @@ _ROUGH = 0.02
 """The share of a value that `≈` may be out by, whatever digits are written."""
 _TABLE_ERROR = 0.002
 """The same for a value of a root, logarithm or sine, which is worked out from rounded parts."""
+_LOOSE_PLACES = 2
 _IRRATIONAL = vocabulary("sqrt root ^ pi exp ln log sin cos tan asin acos atan")
+_MANY = 20
+"""Beyond this, the nearest whole number will do for a value."""
 _MAX_RUN_ON = 4
 _MAX_READINGS = 6
 
@@ -113,6 +116,8 @@ class Calculator:
         if link.relation == "≈" or not results or not inputs or max(results) <= min(inputs) + 2:
             width += precision.slack(link.left, left, self.exact)
         size = abs(estimate(right) or 0)
+        if link.relation == "≈" and results and precision.is_numeral(right):
+            return _LOOSE_PLACES * width + (_TABLE_ERROR if _is_irrational(left) else _TABLE_ERROR / 2) * size
         if link.relation == "≈":
             return max(width, _ROUGH * size, _last_whole_place(right))
         return max(width, _TABLE_ERROR * size) if results and _is_irrational(left) else width
@@ -132,10 +137,12 @@ class Calculator:
         if link.left.has("%") != link.right.has("%"):
             yield self.literal(link, left, app("/", right, num(100)))
         for whole, value in self._whole_results(left, lefts[-1], right):
-            yield app("=", app("round", value), whole)
+            if precision.decimals(link.left) or abs(estimate(whole) or 0) > _MANY or link.relation == "≈":
+                yield app("=", app("round", value), whole)
             if link.relation == "≈" or _is_quotient(left) or link.right.has("%"):
                 yield _rounded(value, whole)
-        for modulus in self.conventions.moduli:
+        is_reduced = precision.is_numeral(right) or not uses_operator(right, frozenset("^"))
+        for modulus in self.conventions.moduli if is_reduced else ():
             yield app("=", app("mod", left, num(modulus)), app("mod", right, num(modulus)))
         yield from self._in_other_units(link, left, right)
         yield from self._in_other_bases(link)

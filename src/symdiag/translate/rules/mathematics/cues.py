@@ -15,20 +15,25 @@ from symdiag.translate.rules.notation.sentences import Run
 from symdiag.translate.rules.notation.signs import Kind, vocabulary
 
 DOUBT = Phrases(
-    """if, whether, suppose, assume, unless, until, would, want, wrongly, incorrectly, mistakenly, erroneously, claim-,
-    not true that, false that, to have, to get, such that, so that, is it, does, is not, cannot have, can't have,
-    must have, require-, need, needs, to show, to prove, to check, to verify, instead of, rather than, wrote, said,
-    thought, maybe, perhaps, mistake, error"""
+    """if, whether, suppose, assume, unless, until, wrongly, incorrectly, mistakenly, erroneously, claim-,
+    not true that, false that, such that, so that, is it, is not, cannot have, can't have, to show, to prove, to check,
+    to verify, instead of, rather than, wrote that, said, thought, maybe, perhaps, mistake, error, would mean,
+    would imply, would require, check that, verify that, i wrote, i had, i got, earlier, before"""
 )
 """Before a formula in its clause, these mean that the writer does not stand by it."""
+WISH = Phrases("would, want, wants, to have, to get, must, require-, need, needs, should, does")
+"""The same, unless the formula works out a number that has not been seen before."""
 DENIAL = Phrases(
-    """false, untrue, contradict-, impossible, absurd, incorrect, wrong, invalid, inconsistent, nonsense, nonsensical,
-    not true, never true, not possible, not correct, not valid, not a valid, not hold, doesn't hold, not work,
-    doesn't work, not satisf-, not satisfy, not satisfied, doesn't satisfy, not a solution, no solution, no solutions,
-    not the case, not equal, cannot be true, isn't true, isn't possible, isn't correct, not right, fails, extraneous,
-    not make sense, doesn't make sense, not consistent, nope, not match, doesn't match, no real, no integer,
-    not an identity"""
+    """false, untrue, contradict-, impossible, absurd, incorrect, wrong, nonsense, nonsensical, not true, never true,
+    not correct, not hold, doesn't hold, not the case, cannot be true, isn't true, isn't correct, not right, nope,
+    not an identity, not equal ., not equal )"""
 )
+REJECTION = Phrases(
+    """invalid, inconsistent, not possible, not valid, not a valid, not work, doesn't work, not satisfy, not satisfied,
+    doesn't satisfy, not a solution, no solution, no solutions, not equal, isn't possible, fails, extraneous,
+    not make sense, doesn't make sense, not consistent, not match, doesn't match, no real, no integer, not lie"""
+)
+"""These may reject a formula, or only the number that it works out."""
 
 SUPPOSITION = Phrases(
     """if, suppose, supposing, assume, assuming, let, letting, try, trying, for, when, whenever, where, at, case, take,
@@ -40,31 +45,33 @@ SUPPOSITION = Phrases(
 """Directly before an equation, these make it hold only for a while."""
 DEFINITION = Phrases("let, where, define, denote, set, letting, setting")
 ANOTHER = Phrases(
-    """similarly, likewise, another, the other equation, other hand, case, cases, alternatively, instead, however, but,
-    try, trying, suppose, assume, assuming, if, example, new, also, not, let, consider, general, recall, discriminant,
-    derivative, differentiat-, integrat-, modulo, mod, coefficient, coefficients, compar-, round-, approximat-, when,
-    discard, reject, check, verify, test, choose, guess"""
+    """similarly, likewise, another, the other equation, other hand, case, cases, alternatively, instead, try, trying,
+    suppose, if, example, let #, let =, consider, derivative, differentiat-, integrat-, modulo, mod, compar-, round-,
+    approximat-, when, discard, reject, test, choose, guess, coefficients, swap, interchang-, switch-, discriminant"""
 )
 """In the words since the last equation, these mean that the next need not follow from it."""
+ASIDE = Phrases("however, but, assume, assuming, new, also, not, let, general, recall, coefficient, check, verify")
+"""The same, unless the words then say how the last equation is rewritten."""
 OPENS_SCOPE = Phrases(
     """case, subcase, suppose, assume, assuming, if, try, trying, example, instance, alternatively, similarly, scenario,
     test, testing, when =, for =, at =, approach, instead, again, another, option, choice, contradict-"""
 )
 
 OPERATES_ON_NEXT = Phrases(
-    """twice, double, triple, half, thrice, times, plus, minus, negative, than, over, root, square, cube, squared,
-    half of, third of, quarter of, fourth of, fifth of, tenth of, thirds of, quarters of, fourths of, fifths of,
-    one-half of, one-third of, one-fourth of, one-quarter of, one-fifth of, two-thirds of, three-fourths of,
-    three-quarters of, root of, square of, cube of, percent of, power of, log of, logarithm of, inverse of,
-    reciprocal of, digit of, digits of, part of, remainder of, floor of, ceiling of, absolute value of, out of,
-    divided by, multiplied by, # of, # of the, average of, mean of, # by, # from, # to, # into, mod, modulo,
+    """twice, double, triple, half, thrice, times, plus, minus, negative, # more than, # less than, # fewer than, over,
+    root, square, cube, squared, half of, third of, quarter of, fourth of, fifth of, tenth of, thirds of, quarters of,
+    fourths of, fifths of, one-half of, one-third of, one-fourth of, one-quarter of, one-fifth of, two-thirds of,
+    three-fourths of, three-quarters of, root of, square of, cube of, percent of, power of, log of, logarithm of,
+    inverse of, reciprocal of, digit of, digits of, part of, remainder of, floor of, ceiling of, absolute value of,
+    out of, divided by, multiplied by, # of, # of the, average of, mean of, # by, # from, # to, # into, mod, modulo,
     derivative of, integral of, order of, complement of, sine of, cosine of, tangent of, factorial of"""
 )
 """Words that make the formula after them only the end of an expression."""
 OPERATES_ON_LAST = Phrases(
-    """plus, minus, over, divided, multiplied, and a, and one, and #, out of, more than, less than, fewer than, times #,
-    times the, times as, times more, to the power, raised, squared, cubed, factorial, remainder, with a remainder,
-    with remainder, with #, r #, mod, modulo, in base, base, #, =, repeating, recurring, of #, point, choose, root"""
+    """plus, minus, over, divided, multiplied, and a, and one, and #, out of, more than #, less than #, fewer than #,
+    more than =, less than =, times #, times =, to the power, raised, squared, cubed, factorial, remainder,
+    with a remainder, with remainder, r #, mod, modulo, in base, base, #, =, repeating, recurring, of #, point, choose,
+    root"""
 )
 """Words that make the formula before them only the start of an expression."""
 OPENS_CLAUSE = Phrases(
@@ -103,16 +110,22 @@ def own_clause(mention: Mention) -> list[str]:
     return since(mention.before, RELATION)
 
 
-def is_doubted(mention: Mention) -> bool:
-    return until(mention.after, RELATION)[-1:] == ["?"] or casts_doubt(own_clause(mention))
+def is_doubted(mention: Mention, *, is_test: bool = True) -> bool:
+    """A formula that is no test of a known value is a calculation, which even a wish asserts."""
+    before = own_clause(mention)
+    if until(mention.after, RELATION)[-1:] == ["?"] or casts_doubt(before):
+        return True
+    return is_test and ("would" in before or WISH.occur_in(_last_clause(before)[-3:]))
 
 
 def casts_doubt(before: list[str]) -> bool:
-    if "would" in before:
-        return True
+    return DOUBT.occur_in(_last_clause(before)[-8:])
+
+
+def _last_clause(words: list[str]) -> list[str]:
     for word in (",", *_CLAUSE_ENDS):
-        before = since(before, word)
-    return DOUBT.occur_in(before[-8:])
+        words = since(words, word)
+    return words
 
 
 def is_operand(mention: Mention) -> bool:
@@ -120,7 +133,7 @@ def is_operand(mention: Mention) -> bool:
     return _TAKES_OPERAND.end(mention.before)
 
 
-def is_denied(mention: Mention) -> bool:
+def is_denied(mention: Mention, *, is_test: bool = True) -> bool:
     """Whether what follows a formula calls it false, after any further formulas that merely work it out."""
     words = mention.sequel
     start = next((index for index, word in enumerate(words) if word not in _MARKS), len(words))
@@ -129,7 +142,7 @@ def is_denied(mention: Mention) -> bool:
     remark = until(words[start:], ".")
     if len(content(remark)) < 6:
         remark = remark + until(words[start + len(remark) + 1 :], ".")
-    return DENIAL.occur_in(remark)
+    return DENIAL.occur_in([*remark, "."]) or (is_test and REJECTION.occur_in(remark))
 
 
 def _governing(mention: Mention) -> list[str]:

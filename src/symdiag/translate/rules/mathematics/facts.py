@@ -47,7 +47,7 @@ def _prime_divisors(number: Term, listed: Term) -> Term:
 
 _WE_GET = ",? we|you? get|gives|yields|obtain|equals us?"
 _TABLE: dict[str, Meaning] = {
-    "I is a? prime number?": _op("prime"),
+    "I is also|indeed? a? prime number? itself?": _op("prime"),
     "I is not a? prime number?": lambda number: negate(app("prime", number)),
     "I is a? composite number?": lambda number: negate(app("prime", number)),
     "I is a|an? even number|integer?": _op("even"),
@@ -58,11 +58,11 @@ _TABLE: dict[str, Meaning] = {
     "I is not evenly|exactly? divisible by J": _indivisible,
     "I is also|indeed? a multiple of both? J": _divisible,
     "I is not a multiple of J": _indivisible,
-    "I is a factor|divisor of I": _op("divides"),
+    "I is also|indeed? a factor|divisor of I": _op("divides"),
     "I is not a factor|divisor of I": lambda divisor, number: negate(app("divides", divisor, number)),
     "I divides I": _op("divides"),
     "I does not divide I": lambda divisor, number: negate(app("divides", divisor, number)),
-    "N is less|smaller than N": _op("<"),
+    "N is a? fraction|number? less|smaller than N": _op("<"),
     "N is greater|larger|bigger than N": _op(">"),
     "I has exactly? I positive? divisors|factors": _equals(_op("divisor_count")),
     "I has a units|last|ones digit of I": _equals(lambda number: app("mod", app("abs", number), num(10))),

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from symdiag.engines.polynomials import normalise
 from symdiag.logic.printer import show_term
-from symdiag.logic.terms import MAX_DEPTH, Atom, Bind, Call, Sym, Term, app, rebuild, substitute, walk
+from symdiag.logic.terms import MAX_DEPTH, App, Atom, Bind, Call, Sym, Term, app, num, rebuild, substitute, walk
 from symdiag.translate.rules.mathematics.draft import Entry
 from symdiag.translate.rules.notation.numerals import RefusedError
 from symdiag.translate.rules.notation.parser import is_function
 
+_MAX_TIDIED = 12
 MAX_UNFOLDED = 600
 """Nodes in a term once its functions are written out, which can double it at each level."""
 
@@ -25,6 +27,21 @@ def parameters_of(head: Term | None) -> tuple[str, ...]:
         return ()
     names = tuple(arg.name for arg in head.args if isinstance(arg, Sym))
     return names if len(set(names)) == len(head.args) else ()
+
+
+def without_minus(term: Term) -> Term:
+    """The same term in the sums and products that polynomials are made of."""
+    match term := rebuild(term, without_minus):
+        case App("-", (left, right)):
+            return app("+", left, app("*", num(-1), right))
+        case App("neg", (inner,)):
+            return app("*", num(-1), inner)
+    return term
+
+
+def _spelled(argument: Term) -> str:
+    """One spelling for `f(1 + 1)` and `f(2)`, so that they are one unknown."""
+    return show_term(normalise(without_minus(argument)) if 1 < argument.size <= _MAX_TIDIED else argument)
 
 
 def for_all(names: tuple[str, ...] | list[str], formula: Term, sort: str) -> Term:
@@ -48,7 +65,7 @@ class Functions:
             return term
         if (base := self.definitions.get(term.name.replace("'", "", 1))) and len(base.parameters) == 1:
             return Bind("derivative", base.parameters[0], term.args[0], base.body)
-        return Sym(f"{term.name.partition('#')[0]}({', '.join(map(show_term, term.args))})")
+        return Sym(f"{term.name.partition('#')[0]}({', '.join(map(_spelled, term.args))})")
 
     def unfolded(self, term: Term) -> Term:
         """A written term with each function replaced by its formula."""

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from symdiag.logic.terms import uses_operator
-from symdiag.translate.rules.mathematics.estimates import Point
+from symdiag.translate.rules.mathematics.estimates import Point, estimate
 from symdiag.translate.rules.mathematics.witness import Equation, typical
 from symdiag.translate.rules.notation.signs import vocabulary
 
 SLOW = vocabulary("""sin cos tan asin acos atan ln log exp root sum product integral limit gcd lcm floor ceiling""")
 """An identity that holds one of these can take a computer algebra system seconds to prove."""
+_TOO_LARGE = 1e8
+"""Beyond this, a small difference between the sides is lost in rounding."""
 _DERIVATIVE = frozenset({"derivative"})
 
 
@@ -37,9 +39,10 @@ def is_identity(equation: Equation) -> bool:
     return all(equation.holds(next(points), share) for _ in range(2))
 
 
-def never_holds(equation: Equation, share: float = 1e-5) -> bool:
+def never_holds(equation: Equation) -> bool:
     """Whether it fails for values large and small, whole and negative, so that no unspoken range would save it."""
-    truths = [equation.holds(point, share) for point in _points(equation.names)]
+    points = [point for point in _points(equation.names) if abs(estimate(equation.left, point) or 0) < _TOO_LARGE]
+    truths = [equation.holds(point, _share(equation)) for point in points]
     return True not in truths and truths.count(False) >= 2
 
 

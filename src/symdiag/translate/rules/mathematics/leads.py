@@ -14,6 +14,8 @@ class Lead(Enum):
     CONSEQUENCE = auto()
     NEXT_LINE = auto()
     LIST = auto()
+    OTHERWISE_PUT = auto()
+    """After `, or`, which may offer another form of the same equation or another solution."""
     UNRELATED = auto()
 
 
@@ -21,7 +23,7 @@ REWRITING = Phrases(
     """⇒, simplif-, rearrang-, expand-, combin-, both sides, each side, collect-, distribut-, factor, factoring,
     factors, factored, factoriz-, isolat-, cross-multipl-, cross multiply, cross multiplying, reduces, becomes, rewrit-,
     moving, move, clear, clearing, cancel-, completing, complete the, equivalent-, dividing, divide, multiplying,
-    multiply, subtracting, subtract, adding, add, solving, solve, squaring, like terms"""
+    multiply, subtracting, subtract, adding, add, solving, solve, in terms of, squaring, like terms"""
 )
 SUBSTITUTION = Phrases("substitut-, plug-, replac-")
 CONSEQUENCE = Phrases(
@@ -62,12 +64,14 @@ ROOTS = Phrases(
 def lead_of(mention: Mention, words: list[str]) -> Lead:
     """How a formula comes from the one before it, given the words between them."""
     before = mention.before
-    if CONTINUES_SENTENCE.begin(mention.after) or "or" in mention.after[:3] or "or" in before[-3:]:
+    if [word for word in words if word not in (NEW_LINE, ":")] == [",", "or"]:
+        return Lead.OTHERWISE_PUT
+    if CONTINUES_SENTENCE.begin(mention.after) or "or" in mention.after[:1] or "or" in before[-3:]:
         return Lead.UNRELATED
     spoken = [word for word in before if word != ","]
     if spoken and not ANNOUNCES_RESULT.end(spoken) and not (before[-1] == "," and cues.content(words)):
         return Lead.UNRELATED
-    if cues.ANOTHER.occur_in(words):
+    if cues.ANOTHER.occur_in(words) or (cues.ASIDE.occur_in(words) and not REWRITING.occur_in(words[-10:])):
         return Lead.UNRELATED
     if SUBSTITUTION.occur_in(words):
         return Lead.SUBSTITUTION
@@ -97,6 +101,27 @@ def _letters(mention: Mention) -> set[str]:
     return {name for side in mention.formula.sides if side.term for name in side.term.names}
 
 
+def is_brief(mention: Mention) -> bool:
+    """Whether no more than `this gives us` leads up to a formula, which leaves no room for a new fact."""
+    words = cues.content(mention.lead)
+    return len(words) <= 4 and words[:1] in (["this"], ["which"], ["giving"], ["yielding"])
+
+
+def goes_straight_on(mention: Mention, words: list[str]) -> bool:
+    """Whether the words between two equations with the same left side leave it the same quantity."""
+    if (
+        cues.ANOTHER.occur_in(words)
+        or {"and", "or"} & set(words[-3:])
+        or (words[:1] == [","] and not cues.content(words))
+    ):
+        return False
+    return (
+        cues.is_procedural(words)
+        or (SAME_VALUE.occur_in(words) and not SEVERAL.occur_in(words))
+        or (lead_of(mention, words) is Lead.CONSEQUENCE and len(words) < 8)
+    )
+
+
 def draws_on_others(mention: Mention) -> bool:
     return OTHER_SOURCES.occur_in(mention.lead)
 
@@ -110,16 +135,16 @@ def announces_roots(mention: Mention, words: list[str]) -> bool:
     return ROOTS.occur_in(words) and (not last or ANNOUNCES_RESULT.end(last) or last[-1] in ("or", "and", "are"))
 
 
-def announces_rewriting(mention: Mention, left: Term) -> bool:
-    """Whether the left side is an expression that the text has set out to expand, factor or simplify."""
-    lead = mention.lead
-    if not SAME_VALUE.occur_in(lead) and not (
-        mention.sentence.step == 1 and SAME_VALUE.occur_in(mention.text.problem_words)
-    ):
-        return False
-    if cues.ANOTHER.occur_in(since(lead, ".")) or "equation" in lead or "sides" in lead:
-        return False
-    return mention.text.has_mentioned(left, mention)
+def substitutes(mention: Mention) -> bool:
+    """Whether a formula is the result of a substitution that its sentence, or the one before, announces."""
+    is_announced = SUBSTITUTION.occur_in([*mention.before, *mention.lead])
+    return is_announced and lead_of(mention, ["substitute", *mention.lead]) is Lead.SUBSTITUTION
+
+
+def only_simplifies(mention: Mention) -> bool:
+    """Whether the words before a formula leave no room for a value to have been put in."""
+    words = cues.content(mention.lead)
+    return len(words) <= 6 and cues.is_procedural(words) and not SUBSTITUTION.occur_in(words)
 
 
 def divides_by_unknown(mention: Mention, names: frozenset[str]) -> bool:

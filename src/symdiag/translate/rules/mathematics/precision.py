@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from math import gcd
+from math import gcd, isqrt
 
 from symdiag.logic.terms import App, Num, Term, replace
 from symdiag.translate.rules.mathematics.estimates import Point, estimate
@@ -30,7 +30,9 @@ def is_result(term: Term | None) -> bool:
     match term:
         case App("/", (Num(top), Num(bottom))):
             return top.denominator == bottom.denominator == gcd(top.numerator, bottom.numerator) == 1
-        case App("neg" | "sqrt" | "pi" | "imag", parts):
+        case App("sqrt", (Num(square),)):
+            return square < 0 or isqrt(square.numerator) ** 2 != square
+        case App("neg" | "pi" | "imag", parts):
             return all(map(is_result, parts))
         case App("*", (Num(), App("sqrt" | "pi" | "imag") as factor)) | App(
             "/", (App("sqrt" | "pi" | "*") as factor, Num())
@@ -54,12 +56,17 @@ def decimals(side: Side) -> list[tuple[str, Fraction, Fraction]]:
     return found[:_MAX_DECIMALS]
 
 
+def _looks_rounded(text: str, place: Fraction) -> bool:
+    digits = significant_digits(text.rstrip("0"))
+    return digits > _MIN_ROUNDED_DIGITS or (digits == _MIN_ROUNDED_DIGITS and place < Fraction(1, 10))
+
+
 def slack(side: Side, term: Term, exact: set[Fraction], point: Point | None = None) -> float:
     """How much `term`, a reading of `side`, changes if its rounded numbers are off by their last digit."""
-    is_result = is_numeral(term)
+    is_result, is_scientific = is_numeral(term), side.has("^") and side.has("10")
     value, total = estimate(term, point), 0.0
     for text, number, place in decimals(side):
-        if is_result or (number not in exact and significant_digits(text.rstrip("0")) >= _MIN_ROUNDED_DIGITS):
+        if is_result or is_scientific or (number not in exact and _looks_rounded(text, place)):
             moved = replace(term, {Num(number): Num(number + place), Num(-number): Num(-number - place)})
             if value is not None and (other := estimate(moved, point)) is not None:
                 total += abs(other - value)
@@ -67,4 +74,5 @@ def slack(side: Side, term: Term, exact: set[Fraction], point: Point | None = No
 
 
 def as_tolerance(width: float) -> Num:
-    return Num(Fraction(f"{width * 1.0000001:.2g}") if width else Fraction(0))
+    """A little under `width`: a number that is out by a whole unit of its last place is not merely cut off."""
+    return Num(Fraction(f"{width * 0.99:.2g}"))

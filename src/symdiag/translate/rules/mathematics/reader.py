@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symdiag.logic.program import PROBLEM, Labelled, Program, Role
-from symdiag.logic.terms import App, Sym, Term, conjoin, substitute
+from symdiag.logic.terms import App, Call, Sym, Term, conjoin, substitute
 from symdiag.translate.rules.mathematics import cues, facts, identities, precision, question, retractions, threads
 from symdiag.translate.rules.mathematics.algebra import Algebra
 from symdiag.translate.rules.mathematics.arithmetic import Arithmetic, numbers_in
@@ -14,7 +14,7 @@ from symdiag.translate.rules.mathematics.draft import UNREAD_FORMULA, UNREAD_PRO
 from symdiag.translate.rules.mathematics.inequalities import Inequalities
 from symdiag.translate.rules.mathematics.ledger import Ledger
 from symdiag.translate.rules.mathematics.mentions import Mention, Sentence, Text
-from symdiag.translate.rules.mathematics.slips import Stated
+from symdiag.translate.rules.mathematics.stated import Stated
 from symdiag.translate.rules.notation.conventions import conventions_of
 from symdiag.translate.rules.notation.formulas import Side
 from symdiag.translate.rules.notation.numerals import RefusedError
@@ -73,7 +73,9 @@ class _Reader:
     def _note_numbers(self, mention: Mention) -> None:
         for side in mention.formula.sides:
             self._calculator.exact.update(value for _, value, _ in precision.decimals(side))
-            self._arithmetic.known.update(numbers_in(side.term) if side.term else ())
+            numbers = numbers_in(side.term) if side.term else []
+            self._arithmetic.known.update(numbers)
+            self._arithmetic.targets.update(numbers)
 
     def _facts(self, sentence: Sentence) -> None:
         for fact in facts.facts_in(sentence):
@@ -86,6 +88,8 @@ class _Reader:
     def _formula(self, mention: Mention) -> None:
         formula = mention.formula
         sides = [self._continued(mention) or formula.sides[0], *formula.sides[1:]]
+        if sides[-1].term and not sides[-2].is_closed:
+            self._arithmetic.targets.update(numbers_in(sides[-1].term))
         modulus = formula.modulus.term if formula.modulus else None
         inexact: list[Entry] = []
         for place, relation in enumerate(formula.relations):
@@ -104,6 +108,9 @@ class _Reader:
         if inexact and sides[0].term and sides[0].term.names and sides[-1].term and not sides[-1].lower:
             with suppress(RefusedError):
                 self._algebra.restate(mention, Link(sides[0], "=", sides[-1]), inexact)
+        elif len(sides) > 2 and isinstance(sides[0].term, Sym | Call) and not (sides[-1].is_closed or sides[-1].lower):
+            with suppress(RefusedError):
+                self._algebra.summarise(mention, Link(sides[0], "=", sides[-1]))
 
     def _continued(self, mention: Mention) -> Side | None:
         """The expression that a formula which starts with its relation goes on from."""
@@ -158,7 +165,7 @@ class _Reader:
         equation, link = stated.equation, stated.link
         if equation.left.names != equation.right.names or self._text.conventions.abstract:
             return False
-        if not identities.never_holds(equation) or threads.is_part_of(equation.left, equation.right):
+        if not identities.never_holds(equation) or self._thread.explains(stated.mention, equation.right):
             return False
         if not equation.names:
             return not any(map(holds, self._calculator.kinder(link)))

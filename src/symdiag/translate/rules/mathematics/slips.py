@@ -2,92 +2,71 @@
 
 from dataclasses import dataclass
 
-from symdiag.logic.program import PROBLEM, Role
-from symdiag.logic.terms import App, Bind, Call, Sym, Term, walk
-from symdiag.translate.rules.mathematics import cues, identities, leads
-from symdiag.translate.rules.mathematics.calculations import Link
-from symdiag.translate.rules.mathematics.draft import Entry
-from symdiag.translate.rules.mathematics.functions import parameters_of
+from symdiag.logic.program import PROBLEM
+from symdiag.logic.terms import Sym
+from symdiag.translate.rules.mathematics import cues, expressions, leads
+from symdiag.translate.rules.mathematics.calculations import Calculator, Link, holds
 from symdiag.translate.rules.mathematics.leads import Lead
 from symdiag.translate.rules.mathematics.ledger import Fact, Ledger
 from symdiag.translate.rules.mathematics.measures import measures_in
-from symdiag.translate.rules.mathematics.mentions import Mention
-from symdiag.translate.rules.mathematics.precision import decimals, is_result
-from symdiag.translate.rules.mathematics.witness import Equation, solve
-from symdiag.translate.rules.notation.conventions import Conventions
+from symdiag.translate.rules.mathematics.precision import is_result
+from symdiag.translate.rules.mathematics.stated import Slip, Stated
+from symdiag.translate.rules.mathematics.witness import Equation, solutions, solve
 from symdiag.translate.rules.notation.parser import is_named_quantity
 
 _REMEMBERED = 30
 """How many earlier equations are searched for one that explains the present one."""
-_PARENTS = 3
-
-
-@dataclass(slots=True)
-class Stated:
-    """One equation as the text states it."""
-
-    mention: Mention
-    link: Link
-    place: int
-    """Which link of its formula it is."""
-    formula: App
-    equation: Equation
-    definitions: tuple[Entry, ...]
-    entry: Entry | None = None
-    follows: bool = False
-    is_defined: bool = False
-    has_displaced: bool = False
-    """It clashed with earlier equations, which were let go."""
-    is_interrupted: bool = False
-    """An unread formula came after it."""
-
-    @property
-    def quote(self) -> str:
-        return self.mention.quote(self.place, self.place + 1)
-
-    @property
-    def subject(self) -> Term | None:
-        """The symbol or function value that it gives a formula for."""
-        left = self.formula.args[0]
-        return left if isinstance(left, Sym | Call) else None
-
-    @property
-    def is_value(self) -> bool:
-        """Whether its formula ends by giving a symbol a finished value, from which nothing more is worked out."""
-        first, last = self.link.left.term, self.mention.formula.sides[-1].term
-        return (isinstance(first, Sym | Call) and is_result(last)) or (is_result(first) and isinstance(last, Sym))
-
-
-@dataclass(frozen=True, slots=True)
-class Slip:
-    premises: tuple[Entry, ...]
-    why: str
-    is_general: bool = False
-    """The premises allow it but do not imply it, so it is claimed for all values that satisfy them."""
+_SIDE_BY_SIDE = 3
+"""How many equations may be simplified at once."""
+_NEARBY = 8
 
 
 @dataclass(slots=True)
 class Inquiry:
-    """The ways in which one equation that does not hold may have been meant to."""
+    """The ways in which the text may offer one equation as following from others."""
 
     stated: Stated
     ledger: Ledger
     history: list[Stated]
-    conventions: Conventions
+    calculator: Calculator
 
     def slip(self) -> Slip | None:
+        """For an equation that does not hold where the others do."""
         stated = self.stated
-        if self.conventions.abstract or cues.is_doubted(stated.mention) or cues.is_supposed(stated.mention):
+        if not self._is_asserted():
             return None
         if not stated.equation.names:
             return self._function_value()
-        if slip := self._expression():
-            return slip
+        if (why := expressions.is_miswritten(stated)) and not self._is_explained():
+            return Slip(why="expr " + why, is_general=True)
         if stated.place:
-            return self._substitution()
+            return self._replaced_in_side()
+        if self._is_worked_out():
+            return self._wrongly_worked_out()
         if self._is_explained():
             return None
-        return self._rewriting() or self._root() or self._evaluation() or self._substitution() or self._consequence()
+        ways = (
+            self._rewriting,
+            self._root,
+            self._evaluation,
+            self._replaced_in_side,
+            self._replaced,
+            self._consequence,
+        )
+        return next(filter(None, (way() for way in ways)), None)
+
+    def holds_by_chance(self) -> bool:
+        """Whether it shares only some solutions with the equation that it rewrites, as a misfactored one may."""
+        equation = self.stated.equation
+        if not self.history or len(equation.names) < 2 or equation.is_linear or not equation.is_rational:
+            return False
+        parent = self.history[-1]
+        if parent.equation.names != equation.names or equation.ratio_to(parent.equation):
+            return False
+        if self._lead(parent) is not Lead.REWRITING or not leads.SAME_VALUE.occur_in(self.stated.mention.lead):
+            return False
+        facts = [fact.equation for fact in self.ledger.needed(equation.names)]
+        return any(equation.holds(point) is False for point in solutions(facts))
 
     def loses_root(self) -> bool:
         """Whether it comes from dividing by an unknown that may be zero, where nothing ever says that it is not."""
@@ -98,179 +77,177 @@ class Inquiry:
         parent = self.history[-1].equation
         return parent.names == equation.names and bool(parent.holds(zero)) and equation.holds(zero) is False
 
-    def _is_solved_next(self) -> bool:
-        """Whether the next equation follows from it, as from a condition."""
-        following = self.stated.mention.next_relation
-        if following is None or self.stated.link.right.is_followed:
-            return False
-        left, right = following.formula.sides[0].term, following.formula.sides[1].term
-        if left is None or right is None or left.names | right.names != self.stated.equation.names:
-            return False
-        after = Equation(left, right)
-        point = solve([after], {})
-        return point is not None and not identities.is_identity(after) and bool(self.stated.equation.holds(point))
-
-    def _function_value(self) -> Slip | None:
-        stated = self.stated
-        is_recent = all(entry.step in (PROBLEM, stated.mention.step) for entry in stated.definitions)
-        is_asserted = not cues.is_denied(stated.mention) and not cues.ANOTHER.occur_in(stated.mention.before)
-        return Slip((), "function") if is_recent and is_asserted else None
-
-    def _expression(self) -> Slip | None:
-        """One expression is written as another that differs from it."""
-        stated, equation = self.stated, self.stated.equation
-        left, right = equation.left, equation.right
-        if not right.names or not right.names <= left.names or left.depth == 1:
-            return None
-        if stated.link.relation == "≈":
-            return None
-        if right.depth == 1 or any(map(is_named_quantity, equation.names)) or not identities.never_holds(equation):
-            return None
-        mention = stated.mention
-        is_same = right.names == left.names
-        if any(isinstance(part, Bind) and part.op == "derivative" for part in walk(stated.formula.args[0])):
-            why = "derivative"
-        elif stated.link.relation == "↦":
-            why = "spoken"
-        elif stated.place or not mention.formula.sides[0].tokens:
-            why = "inner" if is_same else ""
-        elif parameters_of(stated.subject):
-            why = "function rewritten" if is_same and leads.lead_of(mention, mention.lead) is Lead.REWRITING else ""
-        elif leads.names_identity(mention, left):
-            why = "identity" if is_same else ""
-        else:
-            why = "announced" if leads.announces_rewriting(mention, left) else ""
-        return (
-            Slip((), "expr " + why, is_general=True)
-            if why and not self._is_explained() and not self._is_solved_next()
-            else None
-        )
+    def _is_asserted(self) -> bool:
+        mention = self.stated.mention
+        return not (self.calculator.conventions.abstract or cues.is_doubted(mention) or cues.is_supposed(mention))
 
     def _is_explained(self) -> bool:
-        """Whether it restates, or picks a solution of, an earlier equation in the same unknowns."""
+        """Whether it restates, or picks among the solutions of, an earlier equation in the same unknowns."""
         equation = self.stated.equation
         rivals = [old.equation for old in self.history[-_REMEMBERED:] if old.equation.names == equation.names]
         if len(equation.names) == 1 and not equation.is_linear:
-            return any(solve([equation, rival], {}) is not None for rival in {*rivals[:2], *rivals[-5:]})
-        point = solve([equation], {}) if rivals else {}
-        return point is None or any(rival.holds(point) for rival in rivals)
+            rivals = [rival for rival in rivals if not rival.is_linear or rival.left.depth > 1]
+            return any(solve([equation, rival], {}) is not None for rival in dict.fromkeys([*rivals[-5:], *rivals[:2]]))
+        points = list(solutions([equation])) if rivals else []
+        return any(all(rival.holds(point) for point in points) for rival in rivals)
 
     def _lead(self, earlier: Stated) -> Lead:
         words = self.stated.mention.words_since(earlier.mention)
         return Lead.UNRELATED if words is None else leads.lead_of(self.stated.mention, words)
 
-    def _from(self, parent: Stated, why: str) -> Slip | None:
+    def _from(self, premises: list[Stated], why: str) -> Slip | None:
         equation = self.stated.equation
-        if parent.entry is None or solve([equation], {}) is None:
+        if not all(premise.equation.is_smooth for premise in premises) or solve([equation], {}) is None:
             return None
-        is_general = solve([equation, parent.equation], {}) is not None
-        return Slip((parent.entry,), why + (" general" if is_general else " clash"), is_general)
+        is_general = solve([equation, *(premise.equation for premise in premises)], {}) is not None
+        return Slip(tuple(premise.as_premise() for premise in premises), f"{why} {is_general}", is_general)
+
+    def _function_value(self) -> Slip | None:
+        mention = self.stated.mention
+        is_recent = all(entry.step in (PROBLEM, mention.step) for entry in self.stated.definitions)
+        is_asserted = not cues.is_denied(mention) and not cues.ANOTHER.occur_in(mention.before)
+        return Slip(why="function") if is_recent and is_asserted else None
+
+    def _is_worked_out(self) -> bool:
+        """Whether the last left side is given again, with its calculation carried further."""
+        if not self.history or (parent := self.history[-1]).is_interrupted or parent.link.right.is_followed:
+            return False
+        (left, before), (same, after) = parent.formula.args, self.stated.formula.args
+        if left != same or before.names or after.names or is_result(before) or after.size >= before.size:
+            return False
+        words = self.stated.mention.words_since(parent.mention)
+        return words is not None and leads.goes_straight_on(self.stated.mention, words)
+
+    def _wrongly_worked_out(self) -> Slip | None:
+        parent, calculator = self.history[-1], self.calculator
+        link = Link(parent.link.right, self.stated.link.relation, self.stated.link.right)
+        link.nearby = frozenset(measures_in(link.left, link.right))
+        literal = calculator.literal(link, parent.formula.args[1], self.stated.formula.args[1])
+        return None if holds(literal) or any(map(holds, calculator.kinder(link))) else self._from([parent], "working")
 
     def _rewriting(self) -> Slip | None:
-        """The last equation is rewritten, in the same unknowns, as one that it does not imply."""
-        stated = self.stated
-        if not self.history or (parent := self.history[-1]).is_interrupted or parent.is_value:
+        """An equation is rewritten as one that it does not imply."""
+        stated, mention, parent = self.stated, self.stated.mention, self._parent()
+        if parent is None or parent.is_interrupted or parent.is_value or stated.link.right.lower:
             return None
-        if parent.equation.names != stated.equation.names:
+        if stated.has_names and parent.subject != stated.subject:
             return None
-        lead = self._lead(parent)
-        if lead in (Lead.UNRELATED, Lead.LIST):
-            return None
+        lead = self._lead(self.history[-1])
+        is_under_way = parent is self.history[-1] and parent.is_rearranged
+        if is_under_way and (lead is Lead.OTHERWISE_PUT or (lead is Lead.LIST and not cues.content(mention.lead))):
+            lead = Lead.NEXT_LINE
         if lead is Lead.NEXT_LINE and not (parent.follows or leads.starts_derivation(parent.mention)):
             return None
-        if any(map(is_named_quantity, stated.equation.names)) and parent.subject != stated.subject:
+        if lead is Lead.NEXT_LINE and parent.link.right.is_followed and parent.subject == stated.subject:
             return None
-        slip = self._from(parent, "rewriting " + lead.name)
+        if lead not in (Lead.REWRITING, Lead.NEXT_LINE, Lead.CONSEQUENCE, Lead.SUBSTITUTION):
+            return None
+        slip = self._from([parent], "rewriting " + lead.name + str(parent.equation.names == stated.equation.names))
+        is_direct = lead in (Lead.REWRITING, Lead.NEXT_LINE) or (lead is Lead.CONSEQUENCE and leads.is_brief(mention))
+        return None if slip and slip.is_general and (not is_direct or leads.draws_on_others(mention)) else slip
+
+    def _parent(self) -> Stated | None:
+        """The last equation, or a recent one with the same subject, as when two are simplified side by side."""
+        stated, names = self.stated, self.stated.equation.names
+        if self.history and self.history[-1].equation.names == names:
+            return self.history[-1]
+        if not self.history or not leads.SAME_VALUE.occur_in(stated.mention.before):
+            return None
         if (
-            slip
-            and slip.is_general
-            and (lead not in (Lead.REWRITING, Lead.NEXT_LINE) or leads.draws_on_others(stated.mention))
+            names < (last := self.history[-1]).equation.names
+            and stated.is_pure
+            and leads.only_simplifies(stated.mention)
         ):
-            return None
-        return slip
+            return last if not any(fact.is_value for fact in self.ledger.linked(last.equation.names)) else None
+        alike = (
+            old for old in self.history[: -_SIDE_BY_SIDE - 1 : -1] if stated.subject and old.subject == stated.subject
+        )
+        return next((old for old in alike if old.equation.names == names), None)
 
     def _root(self) -> Slip | None:
         """A value is given as a solution of an equation in that one unknown, which it does not satisfy."""
         stated, equation = self.stated, self.stated.equation
         if not isinstance(equation.left, Sym) or equation.right.names or stated.link.relation != "=":
             return None
-        for parent in self.history[:-8:-1]:
-            if equation.names.isdisjoint(parent.equation.names) or parent.subject == stated.subject:
-                continue
-            if parent.equation.names != equation.names or parent.equation.is_linear:
-                return None
-            words = stated.mention.words_since(parent.mention)
-            if words is None or parent.is_interrupted or not leads.announces_roots(stated.mention, words):
-                return None
-            return self._from(parent, "root")
-        return None
+        about_it = (old for old in self.history[: -_NEARBY - 1 : -1] if old.equation.names >= equation.names)
+        parent = next((old for old in about_it if old.subject != stated.subject), None)
+        if (
+            parent is None
+            or parent.is_interrupted
+            or parent.equation.names != equation.names
+            or parent.equation.is_linear
+        ):
+            return None
+        words = stated.mention.words_since(parent.mention)
+        return self._from([parent], "root") if words and leads.announces_roots(stated.mention, words) else None
 
     def _evaluation(self) -> Slip | None:
         """A symbol that was defined by a calculation is worked out from another."""
         stated = self.stated
-        if stated.subject is None or stated.equation.right.names:
+        earlier = [old for old in self.history[-_REMEMBERED:] if stated.subject and old.subject == stated.subject]
+        if len(earlier) != 1 or (old := earlier[0]).is_value or old.equation.right.names or stated.equation.right.names:
             return None
-        earlier = [old for old in self.history[-_REMEMBERED:] if old.subject == stated.subject]
-        if len(earlier) != 1 or (old := earlier[0]).is_value or old.equation.right.names:
-            return None
-        is_definition = old.entry and old.entry.role in (Role.DEFINE, Role.GIVEN) and old.is_defined
-        if not is_definition or old.mention.sentence.scope != stated.mention.sentence.scope:
-            return None
-        return self._from(old, "evaluation")
+        is_in_scope = old.mention.sentence.scope == stated.mention.sentence.scope
+        return self._from([old], "evaluation") if old.is_defined and is_in_scope else None
 
-    def _core(self) -> list[Fact]:
-        """The facts in the present scope that the equation clashes with, if it does."""
-        equation = self.stated.equation
-        if (
-            self.ledger.solution(equation, self.ledger.linked(equation.names)) is not None
-            or solve([equation], {}) is None
-        ):
-            return []
-        facts = self.ledger.core(equation)
-        scope = self.stated.mention.sentence.scope
-        return facts if all(fact.mention.sentence.scope in (0, scope) for fact in facts) else []
+    def _replaced_in_side(self) -> Slip | None:
+        """The right side is not the left side with some symbols replaced by what they were said to equal."""
+        stated, left, right = self.stated, self.stated.equation.left, self.stated.equation.right
+        if 1 in (left.depth, right.depth) or not stated.is_pure or cues.is_denied(stated.mention):
+            return None
+        if not (stated.place or stated.link.right.is_followed or leads.substitutes(stated.mention)):
+            return None
+        meanings = self._meanings(left.names, right.names)
+        return self._from(meanings, "replace link") if meanings else None
 
-    def _substitution(self) -> Slip | None:
-        """Known values are put into an expression wrongly."""
-        equation = self.stated.equation
-        if equation.right.names or equation.left.depth == 1 or any(map(is_named_quantity, equation.names)):
+    def _replaced(self) -> Slip | None:
+        """The same for a whole equation, which keeps one of its sides."""
+        stated = self.stated
+        if not stated.is_pure or not leads.substitutes(stated.mention):
             return None
-        values = [fact for fact in self.ledger.facts if fact.is_value and fact.equation.names <= equation.names]
-        if len(values) != len(equation.names) or not (self.stated.link.right.is_followed or self.stated.place):
-            return None
-        facts = self._core()
-        if facts and all(fact in values for fact in facts) and not cues.is_denied(self.stated.mention):
-            return Slip(tuple(fact.entry for fact in facts), "values")
+        for old in self.history[: -_NEARBY - 1 : -1]:
+            if not set(old.formula.args).isdisjoint(stated.formula.args) and self._is_in_force(old):
+                meanings = self._meanings(old.equation.names, stated.equation.names)
+                if meanings and old not in meanings:
+                    return self._from([old, *meanings], "replace equation")
         return None
+
+    def _meanings(self, before: frozenset[str], after: frozenset[str]) -> list[Stated]:
+        """What each symbol that is gone was said to equal, if these bring in exactly the symbols that are new."""
+        gone = {Sym(name) for name in before - after}
+        found = {old.subject: old for old in self.history[-_REMEMBERED:] if old.subject in gone}
+        brought = (before & after).union(*(old.equation.right.names for old in found.values()))
+        is_known = all(not old.is_interrupted and self._is_in_force(old) for old in found.values())
+        return list(found.values()) if len(found) == len(gone) and brought == after and is_known else []
+
+    def _is_in_force(self, old: Stated) -> bool:
+        is_in_scope = old.mention.sentence.scope in (0, self.stated.mention.sentence.scope)
+        return is_in_scope and bool(old.equation.holds(self.ledger.at(old.equation.names)))
 
     def _consequence(self) -> Slip | None:
         """It is drawn from several equations, which rule it out."""
-        stated = self.stated
-        if not self.history or (last := self.history[-1]).is_interrupted:
+        stated, equation = self.stated, self.stated.equation
+        if not self.history or (last := self.history[-1]).is_interrupted or not stated.is_pure:
             return None
         lead = self._lead(last)
-        if lead not in (Lead.SUBSTITUTION, Lead.REWRITING, Lead.CONSEQUENCE) or not _is_pure(stated):
+        if lead not in (Lead.SUBSTITUTION, Lead.REWRITING, Lead.CONSEQUENCE) or solve([equation], {}) is None:
             return None
-        facts = self._core()
-        if len(facts) < 2 or not all(_is_reliable(fact) for fact in facts):
+        if self.ledger.solution(equation, self.ledger.linked(equation.names)) is not None:
+            return None
+        facts = self.ledger.core(equation)
+        if len(facts) < 2 or not all(_is_reliable(fact, stated.mention.sentence.scope) for fact in facts):
             return None
         if lead is Lead.CONSEQUENCE and not (last.follows or any(fact.entry is last.entry for fact in facts)):
             return None
         return Slip(tuple(fact.entry for fact in facts), "global " + lead.name)
 
 
-def _is_pure(stated: Stated) -> bool:
-    """Whether it is plain algebra, with no measured quantity, which a change of unit could explain."""
-    sides = (stated.link.left, stated.link.right)
-    return not any(
-        side.lower or decimals(side) or measures_in(side) or (side.has("10") and side.has("^") and side.has("*"))
-        for side in sides
-    )
-
-
-def _is_reliable(fact: Fact) -> bool:
-    """Not so `a = b`, which often only matches a letter of some formula to one of the problem."""
-    equation = fact.equation
-    if isinstance(equation.left, Sym) and isinstance(equation.right, Sym):
+def _is_reliable(fact: Fact, scope: int) -> bool:
+    if fact.is_rounded or fact.mention.sentence.scope not in (0, scope):
         return False
-    return not fact.is_rounded and not any(is_named_quantity(name) for name in equation.names)
+    return not _is_alias(fact.equation) and not any(map(is_named_quantity, fact.equation.names))
+
+
+def _is_alias(equation: Equation) -> bool:
+    """`a = b` often only matches a letter of some well-known formula to one of the problem."""
+    return isinstance(equation.left, Sym) and isinstance(equation.right, Sym)

@@ -1,6 +1,7 @@
 """An expression that is rewritten from one line to the next, with no sign of equality between them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 
 from symdiag.logic.program import PROBLEM
 from symdiag.logic.terms import Term, walk
@@ -13,6 +14,10 @@ WHOLE_RESULT = Phrases(
     """simplifies to, simplify to, simplifies further to, reduces to, becomes, we get, gives, gives us, yields, obtain,
     rewritten as, expression as, factors as, factored as, left with, we have"""
 )
+THE_EXPRESSION = Phrases(
+    """the expression becomes, simplified expression becomes, simplified expression is, the expression simplifies to,
+    our expression becomes"""
+)
 ABOUT_A_PART = Phrases(
     """numerator, denominator, numerators, denominators, first, second, third, last, part, parts, inside, inner,
     left-hand, right-hand, side, sides, coefficient, each, exponent, exponents, term, substitut-, plug-, by #,
@@ -20,34 +25,70 @@ ABOUT_A_PART = Phrases(
     square, root, derivative, sum, product, remaining, other, parenthes-, since, using"""
 )
 _CHANGES_SUBJECT = Phrases("side, sides, left-hand, right-hand, equation, numerator, denominator, substitut-")
+_REMEMBERED, _MAX_PARTS = 5, 40
 _SMALLEST = 4
 """Nodes in an expression that is worth rewriting."""
 
 
 @dataclass(slots=True)
 class Thread:
-    last: Mention | None = None
-    """The latest expression that stood on its own."""
+    expressions: list[Mention] = field(default_factory=list)
+    """The latest expressions that stood on their own."""
+    is_broken: bool = False
+    """An equation has stood on its own since the last of them."""
 
     def source_of(self, mention: Mention) -> Mention | None:
         """The expression that the first side of `mention` claims to be a rewriting of. Each must be offered in turn."""
-        earlier, term = self.last, mention.formula.sides[0].term
-        is_alone = not mention.formula.relations
-        stands_out = mention.before[-1:] in ([":"], [NEW_LINE]) or WHOLE_RESULT.end(mention.before)
-        ends_line = mention.after[:1] in ([], ["."], [NEW_LINE])
-        if not (stands_out and ends_line) and mention.step != PROBLEM:
-            self.last = earlier if is_alone else None
+        earlier, was_broken, term = self.expressions[-1:], self.is_broken, mention.formula.sides[0].term
+        if not _stands_alone(mention):
             return None
-        self.last = (
-            mention if is_alone and term is not None and term.size >= _SMALLEST and not is_result(term) else None
-        )
-        if earlier is None or term is None or (words := mention.words_since(earlier)) is None:
+        is_worth_following = term is not None and term.size >= _SMALLEST and not is_result(term)
+        self.is_broken = bool(mention.formula.relations) or not is_worth_following
+        if not self.is_broken:
+            self.expressions = [*self.expressions[-_REMEMBERED:], mention]
+        if not earlier or term is None:
             return None
-        spoken = [word for word in mention.before if word not in (":", NEW_LINE)]
-        is_rewriting = leads.SAME_VALUE.occur_in(words) and WHOLE_RESULT.end(spoken) and RELATION not in words
-        return (
-            earlier if is_rewriting and not ABOUT_A_PART.occur_in(words) and not cues.ANOTHER.occur_in(words) else None
+        if _is_called_the_expression(mention):
+            return earlier[0] if not mention.formula.relations else None
+        words = mention.words_since(earlier[0])
+        return earlier[0] if words is not None and not was_broken and _is_rewriting(mention, words) else None
+
+    def explains(self, mention: Mention, term: Term) -> bool:
+        """Whether `term` is a rewriting of some earlier expression, or of just one part of one."""
+        wholes = (other.formula.sides[0].term for other in self.expressions if other is not mention)
+        parts = (part for whole in wholes if whole for part in islice(walk(whole), _MAX_PARTS))
+        return any(
+            identities.is_identity(Equation(part, term))
+            for part in parts
+            if part.depth > 1 and part.names >= term.names
         )
+
+
+def _stands_alone(mention: Mention) -> bool:
+    stands_out = mention.before[-1:] in ([":"], [NEW_LINE]) or WHOLE_RESULT.end(mention.before)
+    return mention.step == PROBLEM or (stands_out and mention.after[:1] in ([], ["."], [NEW_LINE]))
+
+
+def _spoken(mention: Mention) -> list[str]:
+    return [word for word in mention.before if word not in (":", NEW_LINE)]
+
+
+def _is_called_the_expression(mention: Mention) -> bool:
+    words = _spoken(mention)
+    return (
+        THE_EXPRESSION.end(words)
+        and not ABOUT_A_PART.occur_in(words)
+        and RELATION not in words
+        and not cues.ANOTHER.occur_in(mention.lead)
+    )
+
+
+def _is_rewriting(mention: Mention, words: list[str]) -> bool:
+    spoken = _spoken(mention)
+    is_announced = WHOLE_RESULT.end(spoken) or leads.SAME_VALUE.occur_in(spoken[-4:])
+    if not (is_announced and leads.SAME_VALUE.occur_in(words)) or RELATION in words:
+        return False
+    return not ABOUT_A_PART.occur_in(words) and not cues.ANOTHER.occur_in(words)
 
 
 def keeps_value(words: list[str]) -> bool:
@@ -55,9 +96,3 @@ def keeps_value(words: list[str]) -> bool:
     return (
         leads.SAME_VALUE.occur_in(words) and not cues.ANOTHER.occur_in(words) and not _CHANGES_SUBJECT.occur_in(words)
     )
-
-
-def is_part_of(whole: Term, term: Term) -> bool:
-    """Whether `term` could be a rewriting of just one part of `whole`."""
-    parts = (part for part in walk(whole) if part.depth > 1 and part.names >= term.names)
-    return any(identities.is_identity(Equation(part, term)) for part in parts)

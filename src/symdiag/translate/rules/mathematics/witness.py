@@ -1,6 +1,6 @@
 """A search for one point at which some equations all hold, by Newton's method."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -36,7 +36,7 @@ class Equation:
     @property
     def is_smooth(self) -> bool:
         parts = (part for side in (self.left, self.right) for part in walk(side) if part.names)
-        return self.is_linear or not any(isinstance(part, App | Bind) and part.op in STEPWISE for part in parts)
+        return self.is_linear or not any(map(_is_for_whole_numbers, parts))
 
     @property
     def is_tame(self) -> bool:
@@ -85,6 +85,12 @@ def _is_linear(term: Term) -> bool:
     return term.op in ("+", "-", "neg") or (term.op == "/" and not term.args[1].names)
 
 
+def _is_for_whole_numbers(node: Term) -> bool:
+    if isinstance(node, App) and node.op == "^" and isinstance(base := node.args[0], Num):
+        return base.value < 0
+    return isinstance(node, App | Bind) and node.op in STEPWISE
+
+
 def _is_polynomial(node: Term) -> bool:
     match node:
         case App("^", (base, Num(power))):
@@ -117,6 +123,16 @@ def solve(equations: Sequence[Equation], near: Point) -> dict[str, complex] | No
     except FAILURES:
         return None
     return {name: value if abs(value.imag) > _HOLDS * abs(value) else value.real for name, value in point.items()}
+
+
+def solutions(equations: Sequence[Equation]) -> Iterator[dict[str, complex]]:
+    """Solutions from a few starting points far apart, which may lie on different branches."""
+    names = frozenset().union(*(equation.names for equation in equations))
+    is_linear = all(equation.is_linear for equation in equations)
+    for seed, signs in enumerate(((1, 1),) if is_linear else ((1, 1), (-1, 3), (3, -1)), start=31):
+        start = {name: typical(name, seed) * signs[index % 2] for index, name in enumerate(sorted(names))}
+        if (point := solve(equations, start)) is not None:
+            yield point
 
 
 def _gives(equation: Equation) -> str | None:

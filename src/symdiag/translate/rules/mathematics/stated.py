@@ -1,0 +1,82 @@
+"""An equation as the text states it, and what is known of how it came there."""
+
+from dataclasses import dataclass
+
+from symdiag.logic.program import Role
+from symdiag.logic.terms import App, Call, Sym, Term
+from symdiag.translate.rules.mathematics.calculations import Link
+from symdiag.translate.rules.mathematics.draft import Entry
+from symdiag.translate.rules.mathematics.measures import measures_in
+from symdiag.translate.rules.mathematics.mentions import Mention
+from symdiag.translate.rules.mathematics.precision import decimals, is_result
+from symdiag.translate.rules.mathematics.witness import Equation
+from symdiag.translate.rules.notation.parser import is_named_quantity
+
+
+@dataclass(slots=True, eq=False)
+class Stated:
+    mention: Mention
+    link: Link
+    place: int
+    """Which link of its formula it is."""
+    formula: App
+    equation: Equation
+    """The formula with its functions written out."""
+    definitions: tuple[Entry, ...]
+    entry: Entry | None = None
+    follows: bool = False
+    """It holds where the equations before it do."""
+    is_rearranged: bool = False
+    """It is a multiple of the equation before it."""
+    is_defined: bool = False
+    has_displaced: bool = False
+    """It clashed with earlier equations, which were let go."""
+    is_interrupted: bool = False
+    """An unread formula in some of its letters came after it."""
+
+    @property
+    def quote(self) -> str:
+        sides = self.mention.formula.sides
+        last = next((index for index, side in enumerate(sides) if side is self.link.right), self.place + 1)
+        return self.mention.quote(self.place, last)
+
+    @property
+    def subject(self) -> Term | None:
+        """The symbol or function value that it gives a formula for."""
+        left = self.formula.args[0]
+        return left if isinstance(left, Sym | Call) else None
+
+    @property
+    def is_value(self) -> bool:
+        """Whether its formula ends by giving a symbol a finished value, from which nothing more is worked out."""
+        first, last = self.link.left.term, self.mention.formula.sides[-1].term
+        return (isinstance(first, Sym | Call) and is_result(last)) or (is_result(first) and isinstance(last, Sym))
+
+    @property
+    def has_names(self) -> bool:
+        """Whether it holds a quantity that is named in words. Such names are given new values without notice."""
+        return any(map(is_named_quantity, self.equation.names))
+
+    @property
+    def is_pure(self) -> bool:
+        """Whether it is plain algebra, with no measured quantity that a change of unit could explain."""
+        sides = (self.link.left, self.link.right)
+        return (
+            not self.has_names and not measures_in(*sides) and not any(side.lower or decimals(side) for side in sides)
+        )
+
+    def as_premise(self) -> Entry:
+        """Its entry. One that was not written down is supposed, and joins the draft only if a slip cites it."""
+        if self.entry is None:
+            self.entry = Entry(Role.ASSUME, self.mention.step, self.formula, self.quote, self.definitions)
+        return self.entry
+
+
+@dataclass(frozen=True, slots=True)
+class Slip:
+    """An equation is offered as following from these premises, and does not."""
+
+    premises: tuple[Entry, ...] = ()
+    why: str = ""
+    is_general: bool = False
+    """The premises allow it but do not imply it, so it is claimed for all values that satisfy them."""

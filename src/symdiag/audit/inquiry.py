@@ -52,7 +52,7 @@ class Inquiry:
 
     def run(self, witness: Callable[[], Sequence[StepResult]]) -> Settlement:
         """`witness` gives the rule-based reader's results. It is not called for a chain that still awaits replies."""
-        bases = self._formalised_problem()
+        bases = self.formalised_problem()
         drafts = self._translator.chain(bases)
         branches = {name: self._examined(draft) for name, draft in drafts.items()}
         testimony = witness()
@@ -64,14 +64,14 @@ class Inquiry:
             earlier, drafts = drafts, self._translator.chain_again(bases, drafts, points, len(self.reviews))
             changed = [name for name, draft in drafts.items() if draft.program != earlier[name].program]
             branches = {**branches, **{name: self._examined(drafts[name]) for name in changed}}
-        heard = {(each.branch, each.step) for each in self._raised if each.ground is not Ground.EXECUTION}
-        confirmed = {step for _, step in heard if all((name, step) in heard for name in branches)}
+        confirmed = {each.step for each in self._raised if each.ground is Ground.CONFIRMATION}
+        confirmed.intersection_update(*(draft.reconsidered for draft in drafts.values()))
         return settle(review, confirmed, self._engine)
 
     def _examined(self, draft: Draft) -> Branch:
         return examine(draft.program, self._problem, self._steps, self._engine)
 
-    def _formalised_problem(self) -> dict[str, Program]:
+    def formalised_problem(self) -> dict[str, Program]:
         drafts = self._translator.problem()
         while True:
             programs, objections = audit_problem(self._problem, drafts, self._engine)

@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 _DIGITS = re.compile(r"[0-9]{1,400}(?:\.[0-9]{1,400})?|(?<![0-9])\.[0-9]{1,400}")
 _GROUP_MARK = re.compile(r"(?<=[0-9])(?:,\\!\s?|\{,\}|\\,|[,\u202f\u2009 ])(?=[0-9]{3}(?![0-9]))")
@@ -47,7 +48,7 @@ def mentioned(text: str) -> set[Fraction]:
             numbers.add(Fraction(Decimal(mantissa)) * Fraction(10) ** int(exponent.replace("−", "-")))
     words = [word if word in _COUNTS else word.removesuffix("s") for word in _WORD.findall(text.lower())]
     numbers.update(value for word in words for value in _IMPLIED_BY.get(word, ()))
-    for word, following in zip(words, [*words[1:], ""], strict=True):
+    for word, following in pairwise([*words, ""]):
         if word in _COUNTS:
             numbers.update(map(Fraction, (_COUNTS[word], _COUNTS[word] + _COUNTS.get(following, 0))))
     numbers.update([number * _SCALES[word] for word in set(words) & _SCALES.keys() for number in numbers])

@@ -12,7 +12,7 @@ from symdiag.logic.operators import NUMERIC
 from symdiag.logic.printer import format_signature, format_term
 from symdiag.logic.program import Role, Statement
 from symdiag.logic.sorts import Sorts
-from symdiag.logic.terms import App, Atom, Bind, Call, Sym, Term, app, conjoin, disjoin, uses_operator, walk
+from symdiag.logic.terms import App, Atom, Bind, Call, Sym, Term, app, conjoin, disjoin, negate, uses_operator, walk
 from symdiag.verify import examples
 from symdiag.verify.context import Fact, Trust, formulas, joined_to, nearest_first
 from symdiag.verify.dimensions import Dimensions
@@ -113,12 +113,14 @@ class _Explainer:
 
     def _refuted(self, claim: Term, facts: list[Fact]) -> _Account:
         prover, speaker = self._prover, self._speaker
-        core = self._core(claim, facts) if facts else []
+        defined = disjoin([claim, negate(claim)])
+        is_undefined = not prover.is_total(claim) and prover.can_hold(formulas(facts), defined).unsat
+        core = self._core(defined if is_undefined else claim, facts) if facts else []
         premises = formulas(core)
         engine = prover.can_hold(premises, claim).engine
         kind = EvidenceKind.UNSAT_CORE if core else EvidenceKind.EVALUATION
         notes = _told(core)
-        if not prover.is_total(claim) and prover.can_be_false(premises, claim).unsat:
+        if is_undefined:
             message = f"{speaker.term(self._undefined_part(claim, premises))} has no value"
             return _Account(Label.UNDEFINED_VALUE, kind, message, claim, core, {}, engine, notes)
         values = self._in_written_units(claim, premises) or self._forced(sides(claim), premises)

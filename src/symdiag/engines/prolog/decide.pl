@@ -16,6 +16,7 @@
 %   Answer is sat(Values), unsat or unknown.
 
 decide(Sorts, Linear, Formula, Answer) :-
+    must_be_formula(Formula),           % failing on a malformed one would look like unsat
     same_length(Sorts, Values),
     Variables =.. [variables|Values],
     pairs_keys_values(Typed, Sorts, Values),
@@ -26,6 +27,16 @@ decide(Sorts, Linear, Formula, Answer) :-
     ->  Answer = unsat
     ;   Answer = unknown
     ).
+
+must_be_formula(Integer) :-
+    integer(Integer),
+    !.
+must_be_formula([Name|Parts]) :-
+    memberchk(Name, ["var", "+", "*", "=", "<", "=<", "and", "or", "not", "iff", "distinct"]),
+    !,
+    maplist(must_be_formula, Parts).
+must_be_formula(_) :-
+    throw(error(malformed_formula, _)).
 
 solve(Typed, _, Variables, Formula) :-
     forall(member(Sort-_, Typed), Sort == "bool"),

@@ -15,6 +15,7 @@ from symdiag.translate.model.requests import excerpt
 _FENCED = re.compile(r"^[ \t]*```[^\n]*\n(.*?)(?:^[ \t]*```|\Z)", re.MULTILINE | re.DOTALL)
 _MARK = re.compile(r"^[ \t]*(no_claim|retract)\([ \t]*(\w{1,40})[^\n]*$", re.MULTILINE)
 _CLAUSE_START = re.compile(rf"^[ \t]*(?:{'|'.join(sorted(HEADS))})\(", re.MULTILINE)
+_UNCHANGED = re.compile(r"^\W*unchanged\W*$", re.IGNORECASE | re.MULTILINE)
 _OF_THE_PROBLEM = frozenset({*OF_THE_PROBLEM, "ask", "option"})
 
 
@@ -30,6 +31,8 @@ class Defect:
 class Draft:
     program: Program
     defects: tuple[Defect, ...] = ()
+    reconsidered: frozenset[int] = frozenset()
+    """The steps that the translator was asked about again, and either redid or stood by."""
 
 
 def _code(reply: Reply) -> str:
@@ -42,6 +45,10 @@ def _code(reply: Reply) -> str:
 
 def _no_program(reply: Reply) -> str:
     return f"the model gave no reply ({reply.failure})" if reply.failure else "the model's reply held no clause"
+
+
+def is_an_answer(reply: Reply) -> bool:
+    return bool(_code(reply) or _UNCHANGED.search(reply.text or ""))
 
 
 def _described(text: str, error: ProgramError) -> str:
@@ -85,7 +92,7 @@ def read_steps(reply: Reply, base: Program, earlier: Draft, numbers: range, *, r
         cause = "it was not translated" if covered else _no_program(reply)
         program = replace(program, opaques=(*program.opaques, *(Opaque(number, cause) for number in missing)))
         defects += [Defect(number, cause) for number in missing]
-    return Draft(program, tuple(dict.fromkeys(defects)))
+    return Draft(program, tuple(dict.fromkeys(defects)), earlier.reconsidered)
 
 
 def _only_these_steps(text: str, numbers: range) -> tuple[str, list[Defect]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from symdiag.diagnosis import Suspicion, Usage
 from symdiag.llm.interface import Model, Reply, Request
@@ -75,7 +76,9 @@ class Translator:
                     asked.append((branch, window, requests.for_chain_again(first, own, causes, round_number)))
         redone = dict(drafts)
         for (branch, window, _), reply in zip(asked, self._ask([each[2] for each in asked]), strict=True):
-            redone[branch] = replies.read_steps(reply, bases[branch], redone[branch], window.numbers, redo=True)
+            draft = replies.read_steps(reply, bases[branch], redone[branch], window.numbers, redo=True)
+            heard = {step for step, _ in points[branch] if step in window.numbers and replies.is_an_answer(reply)}
+            redone[branch] = replace(draft, reconsidered=draft.reconsidered | heard)
         return redone
 
     def _request(self, branch: str, base: Program, draft: Draft, window: Window) -> Request:

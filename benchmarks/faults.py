@@ -1,0 +1,213 @@
+"""Measure the Self-Auditor, by injecting translation faults into good programs.
+
+    python benchmarks/faults.py OUT
+
+OUT comes from with_model.py. A pair of programs is good if the auditor had nothing against it, and it gave the labelled
+answer. No model is called, so this is the auditor's first attribution, before anything is translated again.
+"""
+
+import argparse
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from metrics import percent
+from sample import SEED, Row, read_rows
+from with_model import steps_of
+
+from symdiag import pipeline
+from symdiag.audit.inquiry import audit_problem
+from symdiag.audit.review import Review, examine
+from symdiag.audit.settlement import settle
+from symdiag.diagnosis import Status
+from symdiag.logic import terms
+from symdiag.logic.editing import without
+from symdiag.logic.printer import format_program
+from symdiag.logic.program import INFERRED, PROBLEM, Program, Role, Statement
+from symdiag.logic.reader import read_program, salvage_program
+from symdiag.logic.resolve import read_term
+from symdiag.logic.terms import App, Num, Term
+from symdiag.translate.model.replies import Draft
+from symdiag.verify.verification import verify
+
+FLIPPED = {"=": "\\=", "\\=": "=", "<": ">", ">": "<", "=<": ">", ">=": "<"}
+Fault = Callable[[Program, random.Random, bool], Program | None]
+"""The last argument says whether the fault goes in the problem, rather than in the steps."""
+
+
+def _rewritten(program: Program, old: Statement, *new: Statement) -> Program:
+    statements = (each for statement in program.statements for each in (new if statement is old else (statement,)))
+    return replace(program, statements=tuple(statements))
+
+
+def _clauses(program: Program, in_problem: bool) -> list[Statement]:
+    return [each for each in program.statements if each.role in ({Role.GIVEN} if in_problem else INFERRED)]
+
+
+def _mutation(change: Callable[[Term, random.Random], Term | None]) -> Fault:
+    def fault(program: Program, chance: random.Random, in_problem: bool) -> Program | None:
+        places = [(each, node) for each in _clauses(program, in_problem) for node in terms.walk(each.formula)]
+        chance.shuffle(places)
+        for clause, node in places:
+            if changed := change(node, chance):
+                return _rewritten(
+                    program, clause, replace(clause, formula=terms.replace(clause.formula, {node: changed}))
+                )
+        return None
+
+    return fault
+
+
+def _other_number(term: Term, chance: random.Random) -> Term | None:
+    return Num(term.value + chance.choice((-1, 1, 2, 10))) if isinstance(term, Num) else None
+
+
+def _other_relation(term: Term, _: random.Random) -> Term | None:
+    return App(FLIPPED[term.op], term.args) if isinstance(term, App) and term.op in FLIPPED else None
+
+
+def dropped_premise(program: Program, chance: random.Random, in_problem: bool) -> Program | None:
+    roles = {Role.GIVEN} if in_problem else {Role.DEFINE, Role.ASSUME, Role.LEMMA}
+    if not (premises := [each for each in program.statements if each.role in roles]):
+        return None
+    lost = chance.choice(premises)
+
+    def others(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in names if name != lost.id)
+
+    rest = (
+        replace(s, uses=others(s.uses), discharges=others(s.discharges)) for s in program.statements if s is not lost
+    )
+    return replace(
+        program, statements=tuple(rest), withdrawals=tuple(w for w in program.withdrawals if w.target != lost.id)
+    )
+
+
+def wrong_sort(program: Program, chance: random.Random, in_problem: bool) -> Program | None:
+    stated = {name for each in program.statements if each.step == PROBLEM for name in each.formula.names}
+    symbols = dict(program.signature.symbols)
+    if not (
+        names := [name for name in symbols if (name in stated) == in_problem and symbols[name].sort in ("int", "real")]
+    ):
+        return None
+    name = chance.choice(names)
+    symbols[name] = replace(
+        symbols[name], sort=chance.choice(("bool", "int" if symbols[name].sort == "real" else "real"))
+    )
+    return salvage_program(format_program(replace(program, signature=replace(program.signature, symbols=symbols))))[0]
+
+
+def invented_axiom(program: Program, chance: random.Random, in_problem: bool) -> Program | None:
+    """It says what a failing claim says or, where none fails, denies what a sound one says."""
+    failures = [each.statement for each in verify(program).failures]
+    if not (claims := [each for each in failures or _clauses(program, False) if each.formula.names]):
+        return None
+    claim = claims[0] if failures else chance.choice(claims)
+    formula = terms.conjoin(part for part in terms.conjuncts(claim.formula) if part.names)
+    axiom = Statement(Role.LEMMA, claim.step, "axiom", formula if failures else terms.negate(formula), "well known")
+    if in_problem:
+        return replace(program, statements=(replace(axiom, role=Role.CONSTRAINT, step=PROBLEM), *program.statements))
+    return _rewritten(program, claim, axiom, replace(claim, uses=(*claim.uses, axiom.id)))
+
+
+def silent_correction(program: Program, _: random.Random, in_problem: bool) -> Program | None:
+    """The first failing claim gets the value that its evidence says is right, or else is turned into its opposite."""
+    if in_problem or not (failures := verify(program).failures):
+        return None
+    claim, culprit, finding = failures[0].statement, failures[0].culprit, failures[0].finding
+    assert culprit
+    assert finding
+    mended = terms.negate(culprit)
+    if isinstance(culprit, App) and culprit.op == "=" and len(finding.evidence.values) == 1:
+        ((term, value),) = finding.evidence.values.items()
+        if finding.evidence.kind in ("evaluation", "unsat_core") and not value.startswith("~"):
+            mended = read_term(f"{term} = {value}", program.signature)
+    return _rewritten(program, claim, replace(claim, formula=terms.replace(claim.formula, {culprit: mended})))
+
+
+FAULTS: dict[str, Fault] = {
+    "changed number": _mutation(_other_number),
+    "flipped relation": _mutation(_other_relation),
+    "dropped premise": dropped_premise,
+    "wrong sort": wrong_sort,
+    "invented axiom": invented_axiom,
+    "silently corrected step": silent_correction,
+}
+
+
+def _first_error(program: Program) -> int | None:
+    return next((each.statement.step for each in verify(program).failures), None)
+
+
+def _problem_of(program: Program) -> Program:
+    statements = tuple(each for each in program.statements if each.step == PROBLEM)
+    opaques = tuple(each for each in program.opaques if each.step == PROBLEM)
+    return replace(program, statements=statements, opaques=opaques, withdrawals=())
+
+
+def is_caught(row: Row, programs: dict[str, Program], faulty: str, wrong: int | None) -> bool:
+    """Whether the auditor objects to the faulty branch, and the diagnosis does not take over that branch's answer."""
+    problem, steps, right = row["problem"], steps_of(row), row["first_error"]
+    audited, objections = audit_problem(problem, {n: Draft(_problem_of(p)) for n, p in programs.items()}, "auto")
+    branches = {}
+    for name, program in programs.items():
+        removed = {each.id for each in _problem_of(program).statements} - {each.id for each in audited[name].statements}
+        branches[name] = examine(without(program, dict.fromkeys(removed, "ungrounded")), problem, steps, "auto")
+    review = Review(branches, pipeline.by_rules(problem, steps, "auto").results)
+    # Every gap counts as confirmed, as it would by a translator that never admits a fault.
+    results = settle(review, set(range(1, len(steps) + 1)), "auto").results
+    accused = next((number for number, each in enumerate(results, start=1) if each.status is Status.FAILED), None)
+    cleared = right is not None and results[right - 1].status in (Status.VERIFIED, Status.NO_CLAIM)
+    misled = cleared or (accused is not None and (right is None or accused < right))
+    objected = any(each.branch == faulty for each in [*objections, *review.objections()])
+    return not misled and (objected or accused == right != wrong)
+
+
+def trials(row: Row) -> Iterator[tuple[str, bool, bool]]:
+    """Each fault that changes a branch's verdict: its kind, and whether it is caught in one branch, and in both."""
+    programs = {name: read_program(text) for name, text in row["diagnosis"]["programs"].items()}
+    for kind, fault in FAULTS.items():
+        chance = random.Random(f"{SEED}-{row['id']}-{kind}")
+        in_problem, name = chance.random() < 0.5 and fault is not silent_correction, chance.choice(list(programs))
+        broken = fault(programs[name], chance, in_problem)
+        if broken and _first_error(programs[name]) == row["first_error"] != (wrong := _first_error(broken)):
+            in_one = is_caught(row, {**programs, name: broken}, name, wrong)
+            in_both = is_caught(row, dict.fromkeys(programs, broken), name, wrong)
+            yield f"{kind}, in the {'problem' if in_problem else 'steps'}", in_one, in_both
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--chains", type=int, default=40, help="how many good pairs to use (default: 40)")
+    options = parser.parse_args()
+    rows = [row for row in read_rows(options.out) if "first_error" in row]
+
+    flawed = [row for row in rows if row["first_error"] is not None]
+    blamed = [
+        {each["attribution"] for each in row["diagnosis"]["findings"] if each["step"] == row["first_error"]}
+        for row in flawed
+    ]
+    seen, dismissed = sum(map(bool, blamed)), blamed.count({"translation_error"})
+    print(f"labelled errors that some branch found: {seen}; put down to translation: {dismissed}")
+
+    good = [
+        row for row in rows if row["audited"] == row["first_error"] and not any(row["diagnosis"]["audit"][-1].values())
+    ]
+    random.Random(SEED).shuffle(good)
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for row in good[: options.chains]:
+        for kind, in_one, in_both in trials(row):
+            for key in (kind, "total"):
+                counts[key].update(faults=1, one=in_one, both=in_both)
+    for kind, count in sorted(counts.items(), key=lambda pair: (pair[0] == "total", pair[0])):
+        shares = (f"{count[key]} ({percent(count[key], count['faults']):.1f}%)" for key in ("one", "both"))
+        print(
+            f"{kind}: {count['faults']} change a verdict; caught in one branch {next(shares)}, in both {next(shares)}"
+        )
+
+
+if __name__ == "__main__":
+    main()

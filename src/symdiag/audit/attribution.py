@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from symdiag.diagnosis import Attribution, Finding, Status
+from symdiag.verify.rulings import THIN
 from symdiag.verify.verification import StepResult, Verification
 
 
@@ -17,6 +18,10 @@ def dismissed(finding: Finding, why: str) -> Finding:
     return replace(finding, attribution=Attribution.TRANSLATION_ERROR, audit=why, affects=())
 
 
+def upheld(result: StepResult, why: str) -> StepResult:
+    return replace(result, findings=tuple(replace(finding, audit=why) for finding in result.findings))
+
+
 def of_readings(verifications: dict[str, Verification], steps: int) -> Settlement:
     """The rule-based reader's branches: its literal reading and, if that has a failure, its charitable one."""
     literal = verifications["literal"]
@@ -27,12 +32,16 @@ def of_readings(verifications: dict[str, Verification], steps: int) -> Settlemen
         strict, kind = literal.step(number), charitable.step(number)
         if strict.status is kind.status is Status.FAILED:
             why = "it fails as it is written, and in its most charitable reading"
-            results.append(replace(kind, findings=tuple(replace(each, audit=why) for each in kind.findings)))
+            results.append(upheld(kind, why))
         elif strict.status is Status.FAILED:
             misread += [dismissed(each, "it does not fail in a more charitable reading") for each in strict.findings]
             results.append(kind)
         elif kind.status is Status.FAILED:
-            results.append(strict)
+            # The literal reading cannot speak for a step that it has built on one of its own misreadings.
+            derailed = bool(misread) and strict.status in (Status.PROPAGATED, Status.UNCHECKED)
+            refuted = any(each.flaw not in THIN for each in charitable.failures if each.statement.step == number)
+            why = "it is false in the most charitable reading, and the literal one has already failed"
+            results.append(upheld(kind, why) if derailed and refuted else strict)
         else:
             results.append(kind if strict.status in (Status.PROPAGATED, Status.UNCHECKED) else strict)
     return Settlement(without_orphans(results), misread, verifications)

@@ -175,6 +175,4 @@ def _meaning(diagnosis: Diagnosis) -> str:
 def _remedy(finding: Finding) -> str:
     if finding.repair_scope is RepairScope.GLOBAL_REWRITE:
         return f"rewrite from step {finding.step}"
-    if finding.affects:
-        return f"correct step {finding.step}, and carry the change through {named_steps(finding.affects)}"
     return f"correct step {finding.step}"

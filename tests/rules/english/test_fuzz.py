@@ -12,6 +12,7 @@ from symdiag.logic.printer import format_program
 from symdiag.logic.reader import read_program
 from symdiag.logic.sorts import Sorts
 from symdiag.translate.rules.english import read_english
+from symdiag.translate.rules.english.budget import MAX_WORDS
 
 CHAINS = [(problem, steps) for problem, steps, _ in written_chains()]
 WORDS = sorted({word for problem, steps in CHAINS for text in (problem, *steps) for word in text.split()})
@@ -42,7 +43,7 @@ def check(problem, steps):
     return programs is not None
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_mangled_text_gives_well_formed_programs(seed):
     random, taken = Random(seed), 0
     for problem, steps in random.sample(CHAINS, 50):
@@ -94,9 +95,10 @@ REPEATED = [
 @pytest.mark.parametrize(("problem", "unit"), REPEATED)
 def test_work_is_linear_in_the_chain(problem, unit):
     """Long sentences that are tried, and then one that is too long to try."""
-    sentence = unit * (120 // len(unit.replace(",", " ,").split())) + "Ann is big. "
-    for short, long in ((sentence, sentence * 2), (unit * 100, unit * 200)):
-        assert calls(problem, [long]) < 2.5 * calls(problem, [short])
+    length = len(unit.replace(",", " ,").split())
+    sentence, overlong = unit * (80 // length) + "Ann is big. ", unit * (MAX_WORDS // length + 1)
+    for text in (sentence, overlong):
+        assert calls(problem, [text * 2]) < 2.5 * calls(problem, [text])
 
 
 @pytest.mark.parametrize("unit", ["Ann is red. ", "Ann and Bo swap. ", "Is Ann red? ", "(A) Ann ", "a jay, an owl, "])

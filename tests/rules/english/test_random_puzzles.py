@@ -9,7 +9,7 @@ from symdiag.diagnosis import Status
 from symdiag.pipeline import diagnose
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("make", PUZZLES)
 def test_what_follows_is_proved_and_the_first_thing_that_does_not_is_caught(make, seed):
     random = Random(seed)

@@ -81,6 +81,7 @@ def test_the_smallest_failing_clause_is_quoted():
         ("Pip is a bird, and robins sing at dawn.", Status.PARTIAL),
         ("We can use the rules to see that Pip is a fish.", Status.UNCHECKED),
         ("The second statement is true.", Status.UNCHECKED),
+        ("The answer is A.", Status.UNCHECKED),
     ],
 )
 def test_what_is_not_read_is_never_called_proved(step, status):

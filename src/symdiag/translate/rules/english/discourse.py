@@ -113,7 +113,7 @@ def is_idle(words: Words) -> bool:
     if not all(word in talk.TALK or word in talk.HEADINGS or word in talk.OPENERS for word in words):
         return False
     counts = any(word in v.ORDINALS or word in v.CARDINALS for word in words)
-    if "true" in words:
+    if "true" in words or words[-1:] == ("a",) or (counts and "answer" in words):
         return False
     return not talk.HEADINGS.isdisjoint(words) or (not counts and v.BE.isdisjoint(words))
 

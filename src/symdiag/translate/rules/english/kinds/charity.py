@@ -48,6 +48,7 @@ def leans_on_knowledge(grammar: Categories, parts: Sequence[Term]) -> str:
     predicates = {name: entry for name, entry in lexicon.entries.items() if entry.kind is not Kind.INDIVIDUAL}
     shared = Counter(word for entry in predicates.values() for word in {*entry.lemmas} if is_content(word))
     in_rules = {name for part in parts if not isinstance(part, Call) for name in part.names}
+    in_facts = {part.name for part in parts if isinstance(part, Call)}
     concluded = {name for part in parts for name in _conclusion(part).names}
     is_described = any(name.startswith("the ") for name in lexicon.entries)
     named = [{*entry.lemmas} for entry in lexicon.entries.values() if entry.kind is Kind.INDIVIDUAL]
@@ -62,7 +63,8 @@ def leans_on_knowledge(grammar: Categories, parts: Sequence[Term]) -> str:
             return f"“{phrase}” may be said in other words too"
         if is_noun and name not in in_rules:
             return f"it does not say what kind of thing “{phrase}” names"
-        if is_noun and name not in concluded and (is_described or phrase in grammar.heads):
+        is_unplaced = (is_described and name not in concluded) or (phrase in grammar.heads and name not in in_facts)
+        if is_noun and is_unplaced:
             return f"it does not say which things “{phrase}” names"
     return ""
 

@@ -8,9 +8,9 @@ from typing import Any
 from symdiag.engines.outcome import UNSAT, Answer, Outcome
 from symdiag.logic.arithmetic import NoValueError
 from symdiag.logic.evaluate import Evaluator, Fuel, as_term, constant, members_of_sort
-from symdiag.logic.operators import BOOL, INT, REAL
+from symdiag.logic.operators import BINDERS, BOOL, INT, REAL
 from symdiag.logic.program import Signature
-from symdiag.logic.terms import FALSE, TRUE, App, Bind, Call, Sym, Term, app, conjuncts, rebuild
+from symdiag.logic.terms import App, Call, Sym, Term, conjuncts, rebuild
 
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "neg", "^"})
 _MAX_NODES = 2_000
@@ -129,34 +129,34 @@ class Propagation:
         return self._rules[formula]
 
     def _rule(self, formula: Term) -> _Rule | None:
-        if formula.size > _MAX_NODES:
+        if formula.size > _MAX_NODES or not formula.operators.isdisjoint(BINDERS):
             return None
         try:
-            match formula := self._flattened(formula):
-                case App("=" | "iff", (left, right)):
-                    pairs = [(left, right), (right, left)]
-                case App("not", (inner,)):
-                    pairs = [(inner, FALSE)]
-                case _:
-                    pairs = [(formula, TRUE)]
-            gives = tuple(
-                (symbol.name, self._evaluator.compile(value))
-                for symbol, value in pairs
-                if isinstance(symbol, Sym) and symbol.name not in value.names
-            )
-            numeric = all(self._unknowns[name][1] in (INT, REAL) for name in formula.names)
-            plain = numeric and len(pairs) == 2 and all(side.operators <= _ARITHMETIC for side in pairs[0])
-            gap = self._evaluator.compile(app("-", *pairs[0])) if plain else None
-            return _Rule(formula.names, self._evaluator.compile(formula), gives, gap)
+            return self._rule_of(self._flattened(formula))
         except NoValueError:
             return None
 
+    def _rule_of(self, formula: Term) -> _Rule:
+        compiled = self._evaluator.compile
+        match formula:
+            case App("=" | "iff", (left, right)) if formula.names:
+                first, second = compiled(left), compiled(right)
+                sides = (left, right, second), (right, left, first)
+                gives = tuple(
+                    (s.name, value) for s, other, value in sides if isinstance(s, Sym) and s.name not in other.names
+                )
+                numeric = all(self._unknowns[name][1] in (INT, REAL) for name in formula.names)
+                plain = numeric and left.operators | right.operators <= _ARITHMETIC
+                gap = (lambda values: first(values) - second(values)) if plain else None
+                return _Rule(formula.names, lambda values: first(values) == second(values), gives, gap)
+        return _Rule(formula.names, compiled(formula), (), None)
+
     def _flattened(self, term: Term) -> Term:
         """`term` with a symbol for each unknown. Raises `NoValueError` for what only the engines can take."""
-        if isinstance(term, Bind):
-            raise NoValueError
+        if term.names <= self._unknowns.keys():
+            return term
         if not isinstance(term, Sym | Call):
-            return rebuild(term, self._flattened) if term.depth > 1 else term
+            return rebuild(term, self._flattened)
         if term not in self._names:
             sort = self._signature.symbols[term.name].sort
             plain = sort in (INT, REAL, BOOL) or self._signature.sorts.get(sort)

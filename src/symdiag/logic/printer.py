@@ -110,6 +110,8 @@ class _Mathematics(_Notation):
             case Num(value):
                 text = show_number(value)
                 return text, INFIX["/"] if "/" in text or " " in text else SIGN_LEVEL if value < 0 else _ATOMIC
+            case App("*", (Num(factor), Sym(name))) if factor.denominator == 1 < factor and len(self.name(name)) == 1:
+                return f"{show_number(factor)}{self.name(name)}", INFIX["*"]
             case App("pi"):
                 return "π", _ATOMIC
             case App("imag"):

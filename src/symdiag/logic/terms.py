@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 MAX_DEPTH = 100
@@ -52,7 +53,8 @@ class _Node:
             return True
         if type(other) is not type(self) or other._hash != self._hash:
             return False
-        return all(getattr(self, name) == getattr(other, name) for name in getattr(self, "__match_args__", ()))
+        fields_of = _FIELDS[type(self)]
+        return bool(fields_of(self) == fields_of(other))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # String hashes differ between processes, so a pickle must not carry the cached one.
@@ -132,6 +134,7 @@ class Bind(_Node):
 
 
 Term: TypeAlias = Num | Sym | Atom | App | Call | Bind
+_FIELDS: dict[type, Any] = {kind: attrgetter(*kind.__match_args__) for kind in (Num, Sym, Atom, App, Call, Bind)}
 
 TRUE = App("true")
 FALSE = App("false")
@@ -162,14 +165,15 @@ def disjoin(formulas: Iterable[Term]) -> Term:
     return _connect("or", formulas, FALSE, TRUE)
 
 
-def _connect(op: str, formulas: Iterable[Term], neutral: Term, decisive: Term) -> Term:
+def _connect(op: str, formulas: Iterable[Term], neutral: App, decisive: App) -> Term:
     parts: dict[Term, None] = {}
     for formula in formulas:
-        if formula == decisive:
+        head = formula.op if isinstance(formula, App) else None
+        if head == decisive.op:
             return decisive
-        if isinstance(formula, App) and formula.op == op:
-            parts.update(dict.fromkeys(formula.args))
-        elif formula != neutral:
+        if head == op:
+            parts.update(dict.fromkeys(children(formula)))
+        elif head != neutral.op:
             parts[formula] = None
     return App(op, tuple(parts)) if len(parts) > 1 else next(iter(parts), neutral)
 
@@ -190,9 +194,9 @@ def imply(condition: Term, consequence: Term) -> Term:
 
 
 def conjuncts(formula: Term) -> list[Term]:
-    if isinstance(formula, App) and formula.op == "and":
+    if isinstance(formula, App) and formula.op in ("and", "true"):
         return [part for arg in formula.args for part in conjuncts(arg)]
-    return [] if formula == TRUE else [formula]
+    return [formula]
 
 
 def children(term: Term) -> tuple[Term, ...]:

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from symdiag.logic.evaluate import value_of
-from symdiag.logic.program import Role
+from symdiag.logic.program import PROBLEM, Role
 from symdiag.logic.terms import INF, App, Num, Term, app, uses_operator, walk
 from symdiag.translate.rules.mathematics import cues, measures, precision
 from symdiag.translate.rules.mathematics.calculations import EQUALITIES, Calculator, Link, holds
 from symdiag.translate.rules.mathematics.draft import Draft, Entry
-from symdiag.translate.rules.mathematics.estimates import estimate
+from symdiag.translate.rules.mathematics.estimates import estimate, exact_value
 from symdiag.translate.rules.mathematics.identities import SLOW
-from symdiag.translate.rules.mathematics.mentions import Mention
+from symdiag.translate.rules.mathematics.mentions import Mention, Sentence
+from symdiag.translate.rules.mathematics.vectors import entrywise
 from symdiag.translate.rules.notation.numerals import RefusedError
 
 _NEARBY_SIDES = 4
@@ -23,7 +23,7 @@ def numbers_in(term: Term) -> list[Fraction]:
 
 
 def _is_transcendental(equation: App) -> bool:
-    return uses_operator(equation, SLOW) and any(value_of(side) is None for side in equation.args)
+    return uses_operator(equation, SLOW) and any(exact_value(side) is None for side in equation.args)
 
 
 def _is_unbounded(term: Term) -> bool:
@@ -33,10 +33,10 @@ def _is_unbounded(term: Term) -> bool:
 def _states_a_rate(link: Link) -> bool:
     """`1 turn = 2π radians` and `2/5 = 12 acres` match two amounts; they work nothing out."""
     left, right = link.left.term, link.right.term
-    if not (precision.is_result(left) and precision.is_result(right) and link.relation in EQUALITIES):
+    if left is None or right is None or not precision.is_result(left) or link.relation not in EQUALITIES:
         return False
-    is_share = left is not None and right is not None and abs(estimate(left) or 0) < 1 < abs(estimate(right) or 0)
-    return bool(measures.unit_words(link.left)) or (is_share and bool(link.right.trailing))
+    is_share = 0 < abs(estimate(left) or 0) < 1 < abs(estimate(right) or 0) and not link.left.tokens[0].region
+    return is_share or (bool(measures.unit_words(link.left)) and precision.is_result(right))
 
 
 @dataclass(slots=True)
@@ -77,7 +77,24 @@ class Arithmetic:
         self._follow(entry, left, right)
         return self.draft.add(entry, mention.sentence.number)
 
-    def _is_asserted(self, mention: Mention, link: Link, place: int, *, is_conversion: bool) -> bool:
+    def read_arrays(self, mention: Mention, link: Link, place: int) -> None:
+        formula = entrywise(link, self.calculator)
+        truth = holds(formula)
+        if mention.step == PROBLEM or truth is None or not (truth or self._is_asserted(mention, link, place)):
+            raise RefusedError
+        entry = Entry(
+            Role.CLAIM, mention.step, formula, mention.quote(place, place + 1), is_suspect=not truth, why="array"
+        )
+        self.draft.add(entry, mention.sentence.number)
+
+    def read_fact(self, sentence: Sentence, formula: Term, quote: str, *, is_asserted: bool) -> None:
+        truth = holds(formula)
+        if truth or (truth is False and is_asserted and not self.calculator.conventions.abstract):
+            self.draft.add(
+                Entry(Role.CLAIM, sentence.step, formula, quote, is_suspect=not truth, why="fact"), sentence.number
+            )
+
+    def _is_asserted(self, mention: Mention, link: Link, place: int, *, is_conversion: bool = False) -> bool:
         if self.calculator.conventions.abstract or (link.relation == "≡" and link.modulus is None):
             return False
         if cues.is_cut_short(mention, place) or cues.is_cut_short(mention, place + 1):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from symdiag.logic.evaluate import value_of
 from symdiag.logic.terms import App, Num, Term, app, conjoin, disjoin, num, uses_operator
 from symdiag.translate.rules.mathematics import measures, precision
-from symdiag.translate.rules.mathematics.estimates import are_close, estimate
+from symdiag.translate.rules.mathematics.estimates import are_close, estimate, exact_value
 from symdiag.translate.rules.notation.conventions import Conventions
 from symdiag.translate.rules.notation.formulas import Side, read_side
 from symdiag.translate.rules.notation.signs import Kind, vocabulary
@@ -63,7 +63,7 @@ def holds(formula: Term) -> bool | None:
 
 
 def _compare(op: str, left: Term, right: Term) -> bool | None:
-    if (one := value_of(left)) is not None and (other := value_of(right)) is not None:
+    if (one := exact_value(left)) is not None and (other := exact_value(right)) is not None:
         return ORDERS[op](one, other) if op in ORDERS else (one == other) == (op == "=")
     first, second = estimate(left), estimate(right)
     if first is None or second is None:
@@ -84,11 +84,11 @@ class Calculator:
         if link.relation not in EQUALITIES:
             return app(link.relation, left, right)
         if link.modulus is not None and (link.relation == "≡" or not holds(app("=", left, right))):
-            if (value := value_of(left)) is not None and value.denominator > 1:
+            if (value := exact_value(left)) is not None and value.denominator > 1:
                 left, right = num(value.numerator), app("*", num(value.denominator), right)
-            elif (value := value_of(right)) is not None and value.denominator > 1:
+            elif (value := exact_value(right)) is not None and value.denominator > 1:
                 left, right = app("*", num(value.denominator), left), num(value.numerator)
-            if isinstance(right, Num) and 0 <= right.value < (value_of(link.modulus) or 0):
+            if isinstance(right, Num) and 0 <= right.value < (exact_value(link.modulus) or 0):
                 return app("=", app("mod", left, link.modulus), right)
             return app("=", app("mod", left, link.modulus), app("mod", right, link.modulus))
         if link.right.remainder is not None and isinstance(left, App) and left.op == "/":
@@ -149,7 +149,7 @@ class Calculator:
 
     def _whole_results(self, left: Term, bare: Term, right: Term) -> Iterator[tuple[Term, Term]]:
         """A whole number on the right, with each value that it could be rounded from."""
-        value = value_of(right)
+        value = exact_value(right)
         if value is not None and isinstance(right, Num) and value.denominator == 1:
             yield right, left
         elif value is not None and precision.is_numeral(right) and (value * 100).denominator == 1:

@@ -178,6 +178,8 @@ def is_piece(mention: Mention) -> bool:
 def is_cut_short(mention: Mention, side: int) -> bool:
     """Whether the first or last side of a formula is only part of an expression that goes on in words."""
     formula = mention.formula
+    if formula.sides[side].has_decimal_comma:
+        return True
     if side == 0:
         first, before = formula.sides[0], mention.before
         if content(before[-1:]) and first.tokens:

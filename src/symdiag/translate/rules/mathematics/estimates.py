@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from symdiag.logic.arithmetic import FUNCTIONS, NoValueError
+from symdiag.logic.evaluate import value_of
 from symdiag.logic.terms import App, Bind, Num, Sym, Term
 from symdiag.translate.rules.notation.signs import listed
 
@@ -143,6 +144,12 @@ def estimate(term: Term, point: Point | None = None) -> complex | None:
         return value if math.isfinite(abs(value)) else None
     except FAILURES:
         return None
+
+
+@lru_cache(maxsize=1024)
+def exact_value(term: Term) -> Fraction | None:
+    """Like `value_of`, but it leaves long sums to the verifier, which has a budget for them."""
+    return None if _has_binder(term) and estimate(term) is None else value_of(term)
 
 
 def are_close(left: complex, right: complex, share: float = _NOISE) -> bool:

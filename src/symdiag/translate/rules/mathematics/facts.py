@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from symdiag.logic.evaluate import value_of
 from symdiag.logic.terms import App, Bind, Sym, Term, app, conjoin, disjoin, negate, num
 from symdiag.translate.rules.mathematics import cues, precision
+from symdiag.translate.rules.mathematics.estimates import exact_value
 from symdiag.translate.rules.mathematics.mentions import NEW_LINE, Mention, Phrases, Sentence
 from symdiag.translate.rules.notation.formulas import Side
 from symdiag.translate.rules.notation.sentences import Run
@@ -213,6 +213,6 @@ def _numbers(parts: list[Part], at: int, slot: str) -> tuple[list[Term], int]:
 def _number(side: Side | None, slot: str) -> Term | None:
     if side is None or side.term is None or side.lower or side.remainder or side.choices or precision.decimals(side):
         return None
-    if (value := value_of(side.term)) is None or (slot not in "NL" and value < 0):
+    if (value := exact_value(side.term)) is None or (slot not in "NL" and value < 0):
         return None
     return side.term if slot in "NLP" or value.denominator == 1 else None

@@ -85,5 +85,8 @@ def _has_counterexample(earlier: _Inequality, present: _Inequality) -> bool:
         truths = [present.holds(value) for value in values if earlier.holds(value)]
         if truths:
             is_linear = earlier.boundary.is_linear and present.boundary.is_linear
-            return False in truths and (is_linear or True not in truths)
+            keeps_value = earlier.boundary.left == present.boundary.left and leads.SAME_VALUE.occur_in(
+                present.mention.lead
+            )
+            return False in truths and (is_linear or keeps_value or True not in truths)
     return False

@@ -54,6 +54,7 @@ SAME_VALUE = Phrases(
 )
 """These change how an expression is written, and not its value."""
 DIVIDING = Phrases("divid-")
+IS_A_ROOT = Phrases("is a root, is a solution, is indeed a root, is indeed a solution")
 IDENTITY = Phrases("identity, identities")
 GENERAL_FACT = Phrases("fact that, recall that, formula, property, know that, rule")
 ROOTS = Phrases(
@@ -127,6 +128,8 @@ def draws_on_others(mention: Mention) -> bool:
 
 
 def announces_roots(mention: Mention, words: list[str]) -> bool:
+    if IS_A_ROOT.begin(mention.after):
+        return True
     if cues.ANOTHER.occur_in([word for word in words if word != "discriminant"]) or CONTINUES_SENTENCE.begin(
         mention.after
     ):

@@ -11,7 +11,7 @@ from symdiag.translate.rules.mathematics.estimates import estimate
 from symdiag.translate.rules.mathematics.mentions import Mention
 from symdiag.translate.rules.mathematics.witness import Equation, rank, solve, typical
 
-MAX_FACTS = 14
+MAX_FACTS = 12
 """Older equations are let go, which keeps the work on each new one bounded."""
 
 
@@ -40,6 +40,7 @@ class Ledger:
     imaginary: bool = False
     facts: list[Fact] = field(default_factory=list)
     point: dict[str, complex] = field(default_factory=dict)
+    _last: tuple[tuple[Equation, ...], dict[str, complex] | None] = ((), None)
 
     def knows(self, name: str) -> bool:
         return any(name in fact.equation.names for fact in self.facts)
@@ -71,8 +72,10 @@ class Ledger:
         return self.point
 
     def solution(self, equation: Equation, facts: Sequence[Fact]) -> dict[str, complex] | None:
-        equations = [equation, *(fact.equation for fact in reversed(facts))]
-        return solve(equations, self.point)
+        equations = (equation, *(fact.equation for fact in reversed(facts)))
+        if equations != self._last[0]:
+            self._last = equations, solve(equations, self.point)
+        return self._last[1]
 
     def standing(self, equation: Equation) -> tuple[Standing, dict[str, complex]]:
         """How an equation stands to the facts, and the values that must change for it to hold."""

@@ -47,10 +47,10 @@ def significant_digits(text: str) -> int:
 
 def decimals(side: Side) -> list[tuple[str, Fraction, Fraction]]:
     """Each number of a side that may be rounded: its text, its value, and one unit in its last place."""
-    found = []
+    found, has_power = [], side.has("10")
     for index, token in enumerate(side.tokens):
         if token.kind is Kind.NUMBER:
-            is_mantissa = [after.text for after in side.tokens[index + 1 : index + 4]] == ["*", "10", "^"]
+            is_mantissa = has_power and [after.text for after in side.tokens[index + 1 : index + 4]] == ["*", "10", "^"]
             if place := last_place(token.text) or (Fraction(1) if is_mantissa else None):
                 found.append((token.text, numeral_value(token.text), place))
     return found[:_MAX_DECIMALS]

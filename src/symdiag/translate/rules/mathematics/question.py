@@ -8,13 +8,14 @@ from symdiag.logic.program import PROBLEM
 from symdiag.logic.terms import ZERO, Sym, Term, app
 from symdiag.translate.rules.mathematics.mentions import NEW_LINE, RELATION, Mention, Phrases, Text
 from symdiag.translate.rules.notation.formulas import Side
+from symdiag.translate.rules.notation.signs import vocabulary
 
 _DRAWING = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
 _OPTION = re.compile(r"(?:^|[\s{$])(?:\(([AB])\)|([AB])[:.)]\s)")
 
 ASKS = Phrases("find, compute, evaluate, calculate, determine, what is, solve for, simplify, what's")
-_FILLERS = frozenset(
-    f"the value of exact numerical expression : {NEW_LINE} positive negative integer real number".split()
+_FILLERS = vocabulary(
+    "the value of exact numerical expression : ¶ positive negative integer real number unknown variable"
 )
 _ENDS_QUESTION = frozenset(f". ? , if given when where with such so {NEW_LINE} =".split())
 IN_ANOTHER_FORM = Phrases(

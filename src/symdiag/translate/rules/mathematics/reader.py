@@ -10,10 +10,12 @@ from symdiag.translate.rules.mathematics import cues, facts, identities, precisi
 from symdiag.translate.rules.mathematics.algebra import Algebra
 from symdiag.translate.rules.mathematics.arithmetic import Arithmetic, numbers_in
 from symdiag.translate.rules.mathematics.calculations import ORDERS, Calculator, Link, holds
+from symdiag.translate.rules.mathematics.congruences import Congruences
 from symdiag.translate.rules.mathematics.draft import UNREAD_FORMULA, UNREAD_PROSE, Draft, Entry
 from symdiag.translate.rules.mathematics.inequalities import Inequalities
 from symdiag.translate.rules.mathematics.ledger import Ledger
 from symdiag.translate.rules.mathematics.mentions import Mention, Sentence, Text
+from symdiag.translate.rules.mathematics.solutions import system_of
 from symdiag.translate.rules.mathematics.stated import Stated
 from symdiag.translate.rules.notation.conventions import conventions_of
 from symdiag.translate.rules.notation.formulas import Side
@@ -35,6 +37,8 @@ class _Reader:
         self._arithmetic = Arithmetic(draft, self._calculator)
         self._algebra = Algebra(draft, self._calculator, Ledger(conventions.imaginary))
         self._inequalities = Inequalities(draft)
+        self._congruences = Congruences(draft)
+        self._system = system_of(self._text)
         self._thread = threads.Thread()
         self._asked = question.asked(self._text)
         self._last: Mention | None = None
@@ -79,11 +83,10 @@ class _Reader:
 
     def _facts(self, sentence: Sentence) -> None:
         for fact in facts.facts_in(sentence):
-            truth = holds(fact.formula)
-            if truth or (truth is False and fact.is_asserted and not self._text.conventions.abstract):
-                quote = self._text.sources[sentence.step][fact.start : fact.end]
-                entry = Entry(Role.CLAIM, sentence.step, fact.formula, quote, is_suspect=not truth, why="fact")
-                self._draft.add(entry, sentence.number)
+            quote = self._text.sources[sentence.step][fact.start : fact.end]
+            self._arithmetic.read_fact(sentence, fact.formula, quote, is_asserted=fact.is_asserted)
+        for mention, formula in self._system.offered(sentence, self._text.conventions) if self._system else ():
+            self._arithmetic.read_fact(sentence, formula, mention.quote(-1, -1), is_asserted=True)
 
     def _formula(self, mention: Mention) -> None:
         formula = mention.formula
@@ -126,11 +129,16 @@ class _Reader:
         """Returns the entry of a closed calculation."""
         left, right = link.left.term, link.right.term
         if left is None or right is None:
-            raise RefusedError
+            self._arithmetic.read_arrays(mention, link, place)
+            return None
         if not left.names and not right.names:
             if mention.step == PROBLEM:
                 raise RefusedError
             return self._arithmetic.read(mention, link, place, left, right)
+        if link.modulus and link.relation == "≡" and not place and not link.right.lower:
+            self._algebra.interrupt(mention)
+            self._congruences.read(mention, left, right, link.modulus)
+            return None
         if (
             link.modulus
             or link.left.lower

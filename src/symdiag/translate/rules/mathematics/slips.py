@@ -19,6 +19,8 @@ _REMEMBERED = 30
 _SIDE_BY_SIDE = 3
 """How many equations may be simplified at once."""
 _NEARBY = 8
+_MAX_LINKED = 8
+"""Among more equations than this, some letter has almost surely been used twice."""
 
 
 @dataclass(slots=True)
@@ -130,7 +132,9 @@ class Inquiry:
         stated, mention, parent = self.stated, self.stated.mention, self._parent()
         if parent is None or parent.is_interrupted or parent.is_value or stated.link.right.lower:
             return None
-        if stated.has_names and parent.subject != stated.subject:
+        if (stated.has_names or measures_in(stated.link.left)) and not (
+            stated.subject and parent.subject == stated.subject
+        ):
             return None
         lead = self._lead(self.history[-1])
         is_under_way = parent is self.history[-1] and parent.is_rearranged
@@ -232,7 +236,13 @@ class Inquiry:
         lead = self._lead(last)
         if lead not in (Lead.SUBSTITUTION, Lead.REWRITING, Lead.CONSEQUENCE) or solve([equation], {}) is None:
             return None
-        if self.ledger.solution(equation, self.ledger.linked(equation.names)) is not None:
+        linked = self.ledger.linked(equation.names)
+        if len(linked) > _MAX_LINKED or self.ledger.solution(equation, linked) is not None:
+            return None
+        if any(
+            equation.holds({**self.ledger.point, **point})
+            for point in solutions([old.equation for old in self.history[-2:]])
+        ):
             return None
         facts = self.ledger.core(equation)
         if len(facts) < 2 or not all(_is_reliable(fact, stated.mention.sentence.scope) for fact in facts):

@@ -10,11 +10,13 @@ from zlib import crc32
 from symdiag.logic.terms import App, Bind, Num, Sym, Term, walk
 from symdiag.translate.rules.mathematics.estimates import FAILURES, STEPWISE, Compiled, Point, are_close, compiled
 
-_ITERATIONS = 45
-_PATIENCE = 5
+_ITERATIONS = 32
+_PATIENCE = 4
 """Steps in a row that may fail to halve the error before a start is given up."""
 _MAX_DEGREE, _MAX_DENOMINATOR = 4, 10_000
 _HALVINGS = 4
+_FEW = 4
+"""More unknowns than this get one second chance, not several."""
 _SOLVED, _HOLDS, _DEPENDENT = 1e-12, 1e-7, 1e-5
 _SCALES = (-1, 0.6 + 0.7j, 19, 0.17)
 """Starting points are these multiples of a typical one, to reach roots of any sign and size."""
@@ -173,7 +175,7 @@ def _take_idle(equations: list[Equation], free: set[str]) -> list[tuple[str, Equ
 
 def _search(equations: list[Equation], free: set[str], point: dict[str, complex]) -> bool:
     names = sorted(name for name in free if any(name in equation.names for equation in equations))
-    scales = () if all(equation.is_linear for equation in equations) else _SCALES
+    scales = () if all(equation.is_linear for equation in equations) else _SCALES[: 1 if len(names) > _FEW else None]
     for seed, scale in enumerate((None, *scales)):
         point.update({name: typical(name, seed) * scale for name in names} if scale else {})
         with suppress(*FAILURES):

@@ -27,8 +27,8 @@ class Style(Flag):
     """`-3^2` squares -3."""
     EXCLAMATION = auto()
     FLOOR_BRACKETS = auto()
-    REMAINDER = auto()
-    """`17 % 5` is a remainder, and `mod` takes only the operand before it."""
+    CONTINENTAL = auto()
+    """`1.250` is over a thousand, and `1,250` is not."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ END = Token(Kind.BREAK, "end", 0, 0)
 class Cursor:
     def __init__(self, tokens: list[Token], conventions: Conventions, style: Style) -> None:
         self.tokens = tokens
+        self._texts = tuple([token.text for token in tokens])
         self.position = 0
         self.conventions = conventions
         self.choices = Style.USUAL
@@ -25,10 +26,10 @@ class Cursor:
         return token
 
     def sees(self, *texts: str) -> bool:
-        return all(self.peek(ahead).text == text for ahead, text in enumerate(texts))
+        return self._texts[self.position : self.position + len(texts)] == texts
 
     def skip(self, *texts: str) -> bool:
-        if found := self.sees(*texts):
+        if found := self._texts[self.position : self.position + len(texts)] == texts:
             self.position += len(texts)
         return found
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from symdiag.logic.terms import Term
 from symdiag.translate.rules.notation.conventions import Conventions, Style
-from symdiag.translate.rules.notation.numerals import RefusedError
+from symdiag.translate.rules.notation.numerals import DECIMAL_COMMA, RefusedError
 from symdiag.translate.rules.notation.parser import parse
 from symdiag.translate.rules.notation.sentences import Run
 from symdiag.translate.rules.notation.signs import Kind, Token
@@ -31,8 +31,13 @@ class Side:
     def is_closed(self) -> bool:
         return self.term is not None and not self.term.names
 
+    @property
+    def has_decimal_comma(self) -> bool:
+        """If so, it could also be a list of two."""
+        return any(DECIMAL_COMMA in token.text for token in self.tokens)
+
     def has(self, *texts: str) -> bool:
-        return any(token.text in texts for token in self.tokens)
+        return not {token.text for token in self.tokens}.isdisjoint(texts)
 
     def readings(self, conventions: Conventions) -> list[Term]:
         """Every way to read it, the usual one first."""

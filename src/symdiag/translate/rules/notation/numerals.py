@@ -3,10 +3,17 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
+
+from symdiag.logic.terms import Num
 
 MAX_DIGITS = 1_000
 """Longer than any number that a chain means to compute with."""
 
+DECIMAL_COMMA = ".,"
+"""How a comma that is taken for a decimal point is spelled in a token."""
+
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SEPARATOR = re.compile(r"\{,\}|\\[,!]|[,\s]|\.\.\.|…|\\[lc]?dots")
 _REPEATING = re.compile(r"([0-9]*)\.([0-9]*)\\\w+\{([0-9]+)\}")
 
@@ -21,6 +28,8 @@ def numeral_value(text: str) -> Fraction:
     if text.isdigit():
         return Fraction(int(text))
     digits = _SEPARATOR.sub("", text)
+    if digits.count(".") > 1:
+        raise RefusedError
     if "\\" not in digits:
         return Fraction(Decimal(digits))
     if not (repeating := _REPEATING.fullmatch(digits)):
@@ -29,8 +38,20 @@ def numeral_value(text: str) -> Fraction:
     return (int("0" + whole + fixed) + Fraction(int(cycle), 10 ** len(cycle) - 1)) / Fraction(10) ** len(fixed)
 
 
+@lru_cache(maxsize=4096)
+def numeral(text: str) -> Num:
+    return Num(numeral_value(text))
+
+
+def with_separators_swapped(text: str) -> str | None:
+    """What `1.250` or `1,250` means where the two marks are used the other way round."""
+    return text.translate(str.maketrans(".,", ",.")) if len(text) > 4 and _GROUPED.fullmatch(text) else None
+
+
 def last_place(text: str) -> Fraction | None:
     """One unit in the last digit of a decimal. None for a whole or a repeating number, which claims to be exact."""
+    if "." not in text:
+        return None
     digits = _SEPARATOR.sub("", text)
     if "." not in digits or "\\" in digits:
         return None

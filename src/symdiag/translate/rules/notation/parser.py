@@ -6,7 +6,13 @@ from symdiag.logic.terms import IMAG, MAX_DEPTH, ONE, App, Call, Num, Sym, Term,
 from symdiag.translate.rules.notation import constructs
 from symdiag.translate.rules.notation.conventions import Conventions, Style
 from symdiag.translate.rules.notation.cursor import END, Cursor
-from symdiag.translate.rules.notation.numerals import RefusedError, numeral_value, value_in_base
+from symdiag.translate.rules.notation.numerals import (
+    RefusedError,
+    numeral,
+    numeral_value,
+    value_in_base,
+    with_separators_swapped,
+)
 from symdiag.translate.rules.notation.signs import CLOSERS, Kind, Token
 
 MAX_NESTING = MAX_DEPTH // 3
@@ -39,6 +45,8 @@ def parse(tokens: list[Token], conventions: Conventions, style: Style = Style.US
     """Raises `RefusedError` unless all the tokens make one expression. `upper` picks the sign of each ±."""
     if len(tokens) > MAX_TOKENS:
         raise RefusedError
+    if len(tokens) == 1 and tokens[0].kind is Kind.NUMBER and conventions.base == 10 and len(tokens[0].text) < 5:
+        return Parsed(numeral(tokens[0].text), Style.USUAL)
     parser = Parser([token for token in tokens if token.kind is not Kind.UNIT], conventions, style, upper)
     term = parser.expression()
     if parser.peek() is not END or term.depth > MAX_NESTING:
@@ -211,7 +219,7 @@ class Parser(Cursor):
 
     def _number(self, token: Token, *, alone: bool = False) -> Term:
         if alone:
-            return Num(numeral_value(token.text))
+            return numeral(token.text)
         if self.skip("_"):
             base = self.spelling().strip("()")
             if not (base.isdigit() and len(base) <= 2):
@@ -219,11 +227,19 @@ class Parser(Cursor):
             return Num(value_in_base(token.text, int(base)))
         if self.conventions.base != 10 and len(token.text) > 1:
             return Num(value_in_base(token.text, self.conventions.base))
-        whole = Num(numeral_value(token.text))
+        if (swapped := with_separators_swapped(token.text)) and self.prefers(Style.CONTINENTAL):
+            return numeral(swapped)
+        if token.text == "10" and self.peek(-2).text == "*" and self.sees("-") and self._has_lost_exponent():
+            raise RefusedError
+        whole = numeral(token.text)
         if self.conventions.counting and self.sees("C") and self.peek(1).kind is Kind.NUMBER:
             self.position += 1
             return app("binomial", whole, self.argument())
         return self._mixed(whole) if token.text.isdigit() else whole
+
+    def _has_lost_exponent(self) -> bool:
+        """`2 × 10-6` is how a superscript comes out when it is copied as plain text."""
+        return not self.peek().spaced and not self.peek(1).spaced and self.peek(-1).spaced and not self.peek().region
 
     def _mixed(self, whole: Num) -> Term:
         if self.sees("frac"):
@@ -269,7 +285,7 @@ class Parser(Cursor):
     def _letter(self, token: Token) -> Term:
         name = self.name(token)
         conventions = self.conventions
-        if self._is_unread_application(name):
+        if self.peek().text in ("^", "/", "[", "(") and self._is_unread_application(name):
             raise RefusedError
         if self.sees("(") and name not in self.bound:
             if name in "CP" and conventions.counting and self.peek(2).text == ",":

@@ -1,7 +1,8 @@
 """Tokens to sentences, in which each stretch of mathematics is one run, with its units and named quantities."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from symdiag.translate.rules.notation.numerals import DECIMAL_COMMA
 from symdiag.translate.rules.notation.signs import Kind, Token
 from symdiag.translate.rules.notation.words import (
     BEFORE_LETTER,
@@ -17,13 +18,14 @@ MAX_UNIT_WORDS = 5
 """Longer than `miles per hour each way`; more words than this are a clause."""
 MAX_NAME_WORDS = 9
 _REACH = 80
+_BRACKET_REACH = 12
 
 _EDGE = Token(Kind.BREAK, "edge", 0, 0)
 _JOINS = (Kind.OPERATOR, Kind.RELATION)
 _ENDS_OPERAND = (Kind.NUMBER, Kind.LETTER, Kind.CLOSE, Kind.POSTFIX, Kind.UNIT, Kind.NAME, Kind.BAR)
 _STARTS_OPERAND = (Kind.NUMBER, Kind.LETTER, Kind.OPEN, Kind.COMMAND, Kind.FUNCTION, Kind.BAR)
 _PROSE = (Kind.WORD, Kind.STOP, Kind.BREAK, Kind.ARROW)
-_SPOKEN_STARTS = frozenset(phrase[0] for phrase in SPOKEN)
+_SIGN_WORDS = frozenset(phrase[0] for phrase in SPOKEN) | {"percent", "squared", "cubed", "of"}
 
 
 @dataclass(slots=True)
@@ -39,7 +41,7 @@ Item = Token | Run
 
 
 def sentences(tokens: list[Token]) -> list[list[Item]]:
-    for rewrite in (_join_lines, _letters, _asides, _spoken_signs, _units_and_names):
+    for rewrite in (_join_lines, _decimal_commas, _letters, _asides, _spoken_signs, _units_and_names):
         tokens = rewrite([_EDGE, *tokens, _EDGE])
     return _split(_runs(tokens))
 
@@ -76,6 +78,26 @@ def _continues(tokens: list[Token], index: int) -> bool:
     while tokens[index].kind not in (Kind.BREAK, Kind.RELATION):
         index += 1
     return tokens[index].kind is Kind.BREAK and tokens[index - 1].region > 0 and tokens[index].text != "display"
+
+
+def _decimal_commas(tokens: list[Token]) -> list[Token]:
+    """Make `2,5` one number, unless it is inside brackets or is part of a longer list."""
+    commas = [index for index, token in enumerate(tokens) if token.text == "," and _is_between_digits(tokens, index)]
+    for index in reversed(commas):
+        whole, _, part = tokens[index - 1 : index + 2]
+        is_listed = _is_between_digits(tokens, index - 2) or _is_between_digits(tokens, index + 2)
+        nearby = [token.kind for token in tokens[max(index - _BRACKET_REACH, 0) : index] if token.text in "()[]set"]
+        if not is_listed and nearby[-1:] != [Kind.OPEN] and part.text.isdigit():
+            digits = whole.text.replace(".", "")
+            tokens[index - 1 : index + 2] = [replace(whole, text=f"{digits}{DECIMAL_COMMA}{part.text}", end=part.end)]
+    return tokens[1:-1]
+
+
+def _is_between_digits(tokens: list[Token], index: int) -> bool:
+    if not 0 < index < len(tokens) - 1 or tokens[index].text != ",":
+        return False
+    before, comma, after = tokens[index - 1 : index + 2]
+    return before.kind is after.kind is Kind.NUMBER and not comma.spaced and not after.spaced
 
 
 def _letters(tokens: list[Token]) -> list[Token]:
@@ -175,7 +197,7 @@ def _spoken_signs(tokens: list[Token]) -> list[Token]:
     kept, index = [_EDGE], 1
     while index < len(tokens) - 1:
         token, length = tokens[index], 1
-        if token.kind is Kind.WORD:
+        if token.kind is Kind.WORD and token.text.lower() in _SIGN_WORDS:
             token, length = _spoken(kept, tokens, index) or (token, 1)
         kept.append(token)
         index += length
@@ -191,7 +213,7 @@ def _spoken(kept: list[Token], tokens: list[Token], index: int) -> tuple[Token, 
         return Token(Kind.POSTFIX, word, first.start, first.end, first.region), 1
     if word == "of" and tokens[index + 1].kind is Kind.NUMBER and _is_part(kept):
         return Token(Kind.OPERATOR, "of", first.start, first.end, first.region), 1
-    if word not in _SPOKEN_STARTS:
+    if before.kind is Kind.WORD and kept[-2].kind is not Kind.NUMBER:
         return None
     for length in range(LONGEST_SPOKEN, 0, -1):
         phrase = tokens[index : index + length]
@@ -313,28 +335,28 @@ def _role_of_words(before: Token, words: list[Token], after: Token, *, is_prefix
 def _runs(tokens: list[Token]) -> list[Item]:
     items: list[Item] = []
     run: Run | None = None
+    described: Run | None = None
     depth = 0
     for token in tokens:
         inside = depth > 0 and run is not None and token.text not in (".", "line", "display")
         if token.kind in _PROSE and not inside:
-            _note_trailing(items, token)
+            if described is not None and (described := _described(described, token)) is not None:
+                described.trailing.append(token.text)
             items.append(token)
             run, depth = None, 0
             continue
         if run is None or (depth == 0 and _stand_apart(run.tokens[-1], token)):
             items.append(run := Run([]))
         run.tokens.append(token)
+        described = run
         depth = max(0, depth + (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE))
     return items
 
 
-def _note_trailing(items: list[Item], token: Token) -> None:
-    if token.kind is Kind.WORD and token.text.lower() not in CLAUSE_WORDS:
-        for distance, item in enumerate(items[: -MAX_UNIT_WORDS - 1 : -1]):
-            if isinstance(item, Run):
-                if len(item.trailing) == distance:
-                    item.trailing.append(token.text)
-                return
+def _described(run: Run, token: Token) -> Run | None:
+    """The run, if this token after it may still be part of its unit."""
+    is_unit = token.kind is Kind.WORD and token.text.lower() not in CLAUSE_WORDS
+    return run if is_unit and len(run.trailing) < MAX_UNIT_WORDS else None
 
 
 def _stand_apart(left: Token, right: Token) -> bool:

@@ -1,32 +1,38 @@
 """What each sign and LaTeX command is, as data."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from typing import ClassVar
 
 
-class Kind(Enum):
-    NUMBER = auto()
-    LETTER = auto()
-    WORD = auto()
-    NAME = auto()
+class Kind(str):
+    """What a token is. It is no `Enum`, whose members Python 3.11 takes five times as long to look up."""
+
+    NUMBER: ClassVar["Kind"]
+    LETTER: ClassVar["Kind"]
+    WORD: ClassVar["Kind"]
+    NAME: ClassVar["Kind"]
     """Words that stand for a quantity, as in `total cost = 7`."""
-    UNIT = auto()
+    UNIT: ClassVar["Kind"]
     """Words that follow a quantity, as in `7 pens`."""
-    FUNCTION = auto()
-    COMMAND = auto()
+    FUNCTION: ClassVar["Kind"]
+    COMMAND: ClassVar["Kind"]
     """A constant or a construct that starts an operand: a fraction, a root, a sum."""
-    OPERATOR = auto()
-    POSTFIX = auto()
-    RELATION = auto()
-    OPEN = auto()
-    CLOSE = auto()
-    BAR = auto()
-    STOP = auto()
-    BREAK = auto()
+    OPERATOR: ClassVar["Kind"]
+    POSTFIX: ClassVar["Kind"]
+    RELATION: ClassVar["Kind"]
+    OPEN: ClassVar["Kind"]
+    CLOSE: ClassVar["Kind"]
+    BAR: ClassVar["Kind"]
+    STOP: ClassVar["Kind"]
+    BREAK: ClassVar["Kind"]
     """The end of a line, or of a displayed formula."""
-    ARROW = auto()
-    OTHER = auto()
+    ARROW: ClassVar["Kind"]
+    OTHER: ClassVar["Kind"]
     """Anything not understood. It stays inside its formula, so that the whole side is refused."""
+
+
+for _name in Kind.__annotations__:
+    setattr(Kind, _name, Kind(_name))
 
 
 @dataclass(slots=True)

@@ -25,6 +25,8 @@ _PIECE = re.compile(
       | \Z)""",
     re.VERBOSE,
 )
+_SPECIAL_WORDS = "|".join([*FUNCTION_NAMES, "mod", "pi"])
+_PLAIN_WORDS = re.compile(rf"(?: (?!(?i:{_SPECIAL_WORDS}) )[A-Za-z]++(?= ))+")
 _LIST_MARK = re.compile(r"[^\S\n]*+(?:(?:[-*•+]|#{1,6}|[0-9]{1,2}[.)]|\(?[a-z]\))[^\S\n]+(?![-+*/×=] )){1,2}")
 _HYPHENATED = re.compile(r"(?:-[A-Za-z]{2,})+")
 _ARGUMENT = re.compile(r"\s*\{([^{}]{0,200})\}")
@@ -76,6 +78,8 @@ class _Tokenizer:
         if number:
             self._in_words = 0
         while self._position < region.end:
+            if not number and (prose := _PLAIN_WORDS.match(self._text, self._position, region.end)):
+                self._plain_words(prose[0])
             piece = _PIECE.match(self._text, self._position, region.end)
             if piece is None or (group := piece.lastgroup) in (None, "space"):
                 self._spaced = True
@@ -93,6 +97,14 @@ class _Tokenizer:
             Token(kind, text, start, self._position if end is None else end, self._region, self._spaced)
         )
         self._spaced = False
+
+    def _plain_words(self, text: str) -> None:
+        """Most of a chain is words with a space on each side, which need none of the care that other pieces do."""
+        end = self._position
+        for word in text.split():
+            start, end = end + 1, end + 1 + len(word)
+            self._tokens.append(Token(Kind.WORD, word, start, end))
+        self._position, self._spaced = end, False
 
     def _add_all(self, texts: list[str], start: int) -> None:
         for text in texts:
@@ -179,7 +191,10 @@ class _Tokenizer:
         self._add_all(["_", text.translate(signs.SUBSCRIPTS)], start)
 
     def _sign(self, text: str, start: int) -> None:
-        if text in "{}":
+        if text == "{" and self._text.startswith(",}", self._position):
+            self._position += 2
+            self._add(Kind.STOP, ",", start)
+        elif text in "{}":
             self._brace(text, start)
         elif text in ("*", "**"):
             self._stars(text, start)

@@ -6,7 +6,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass
 from enum import StrEnum
 from functools import cache
 from types import NoneType, UnionType
@@ -90,6 +90,8 @@ class Evidence:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """A claim that fails, with the evidence and what to rewrite."""
+
     step: int
     label: Label
     attribution: Attribution = Attribution.REASONING_ERROR
@@ -113,6 +115,8 @@ class Finding:
 
 @dataclass(frozen=True, kw_only=True)
 class Step:
+    """One step of the chain, and how far it was checked."""
+
     number: int
     text: str
     status: Status
@@ -150,6 +154,8 @@ class Usage:
 
 @dataclass(frozen=True, kw_only=True)
 class Diagnosis:
+    """What was found in one chain."""
+
     id: str | int | None = None
     verdict: Verdict
     first_error: int | None = None
@@ -194,7 +200,7 @@ class Diagnosis:
         """Open a stored result. Raises `InputError` if it is not one."""
         if not isinstance(stored, Mapping) or "schema" not in stored:
             raise InputError("this is not a SymDiag result: it has no schema; write results with --format jsonl")
-        if stored["schema"] != SCHEMA:
+        if _typed(int, stored["schema"], "result.schema") != SCHEMA:
             raise InputError(f"this result has schema {stored['schema']!r} and this release reads {SCHEMA}; upgrade")
         diagnosis: Diagnosis = _typed(cls, stored, "result")
         return diagnosis
@@ -213,9 +219,15 @@ def _plain(value: Any) -> Any:
 _hints = cache(get_type_hints)
 
 
+def _is_required(entry: Field[Any]) -> bool:
+    return entry.default is MISSING and entry.default_factory is MISSING
+
+
 def _typed(kind: Any, value: Any, where: str) -> Any:
     """The inverse of `_plain`, led by the annotations above. Fields that it does not know are passed over."""
     origin, args = get_origin(kind), get_args(kind)
+    if isinstance(value, float) and value.is_integer():  # as a data frame writes a column with gaps
+        value = int(value)
     try:
         if origin is UnionType:
             exact = [arg for arg in args if arg is type(value)]
@@ -226,6 +238,8 @@ def _typed(kind: Any, value: Any, where: str) -> Any:
             return {key: _typed(args[1], item, f"{where}.{key}") for key, item in value.items()}
         if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, Mapping):
             hints = _hints(kind)
+            if absent := [each.name for each in fields(kind) if _is_required(each) and each.name not in value]:
+                raise InputError(f'{where} is not valid: it has no "{absent[0]}"')
             return kind(**{key: _typed(hints[key], value[key], f"{where}.{key}") for key in hints if key in value})
         if isinstance(kind, type) and issubclass(kind, StrEnum):
             return kind(value)

@@ -78,6 +78,8 @@ CASES = {
     "nor slip in a fact": ("given(g, x > 0); define(1, d, x = 2); claim(2, c, x = 2, [d])", "unchecked partial"),
     "a whole unknown says something": ("given(g, x > 0); define(1, d, x = 2 * n)", "unchecked"),
     "unless it must exist": ("given(g, x = 6); define(1, d, x = 2 * n); claim(1, c, n = 3, [d, g])", "verified"),
+    "a name for nothing": ("given(g, x = 0); define(1, d, y = 1 / x); claim(2, c, x = 5, [])", "failed failed"),
+    "or for what may be nothing": ("define(1, d, y = 1 / x); claim(2, c, x \\= 0, [d])", "unchecked partial"),
     "a false lemma": ("lemma(1, l, forall(t, real, t^2 >= t))", "failed"),
     "an unproved lemma": ("given(g, x > 0); lemma(1, l, y = x); claim(1, c, y > 0, [l, g])", "partial"),
     "a free choice": ("given(g, x + y = 2); wlog(1, w, x =< y); claim(2, c, x =< 1, [g, w])", "unchecked partial"),

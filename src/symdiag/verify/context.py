@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from symdiag.logic.program import Opaque, Statement
+from symdiag.logic.program import Opaque, Role, Statement
 from symdiag.logic.terms import Term, conjoin, imply
+
+
+_LONG, _LATEST = 40, 3
 
 
 class Trust(Enum):
@@ -64,6 +67,7 @@ class Context:
     def __init__(self) -> None:
         self.mentioned: set[str] = set()
         """The symbols that something has been said about."""
+        self.constraints: list[Term] = []
         self._facts: list[Fact] = []
         self._by_name: defaultdict[str, list[int]] = defaultdict(list)
         self._by_id: defaultdict[str, list[Fact]] = defaultdict(list)
@@ -80,6 +84,8 @@ class Context:
 
     def add(self, fact: Fact, *, only_if_cited: bool = False) -> None:
         self._by_id[fact.source.id].append(fact)
+        if fact.source.role is Role.CONSTRAINT:
+            self.constraints.append(fact.formula)
         if not only_if_cited:
             for name in _names(fact):
                 self._by_name[name].append(len(self._facts))
@@ -103,6 +109,16 @@ class Context:
         # What was proved in another case follows from the rest, and what failed there is that case's affair.
         usable = (f for f in facts if f.under <= scope.assumed or f.trust not in (Trust.PROVED, Trust.TAINTED))
         return [*(_seen_from(scope.assumed, fact) for fact in usable), *assumptions]
+
+    def at_hand(self, names: frozenset[str]) -> list[Fact]:
+        """In a long chain, the latest sound facts on `names` and their neighbours, which most claims follow from."""
+        if len(self._facts) < _LONG:
+            return []
+        found: set[int] = set()
+        for _ in range(2):
+            found.update(index for name in names for index in self._by_name.get(name, ())[-_LATEST:])
+            names = names.union(*(self._facts[index].formula.names for index in found))
+        return [fact for index in sorted(found) if (fact := self._facts[index]).trust in SOUND and not fact.under]
 
     def _reached(self, names: frozenset[str]) -> Iterator[int]:
         pending, seen_names, seen_facts = list(names), set(names), set[int]()

@@ -2,13 +2,30 @@
 
 from collections.abc import Set
 
+from symdiag.logic.operators import SET
 from symdiag.logic.sorts import Sorts, fits
-from symdiag.logic.terms import App, Atom, Bind, Call, Sym, Term
+from symdiag.logic.terms import TRUE, App, Atom, Bind, Call, Sym, Term, app
 from symdiag.verify.prover import Prover
 
 
-def only_names(formula: Term, mentioned: Set[str], prover: Prover) -> bool:
-    """Whether `formula` is an equation that a symbol not yet `mentioned` can satisfy, whatever the others are."""
+def obligation(definition: Term, mentioned: Set[str], prover: Prover) -> Term | None:
+    """What `definition` asserts of the symbols already `mentioned`, or None if it introduces no other.
+
+    To name a quotient is to assert that it has a value, and to write n = 2*k is to assert that n is even.
+    """
+    if (value := _named_value(definition, mentioned, prover)) is not None:
+        has_a_value = app("=", value, value)
+        return TRUE if prover.is_total(has_a_value) else has_a_value
+    symbols = {name: prover.signature.symbols[name] for name in sorted(definition.names - mentioned)}
+    if not symbols or any(symbol.args or symbol.sort == SET for symbol in symbols.values()):
+        return None
+    for name, symbol in symbols.items():
+        definition = Bind("exists", name, Atom(symbol.sort), definition)
+    return definition
+
+
+def _named_value(formula: Term, mentioned: Set[str], prover: Prover) -> Term | None:
+    """The other side, if `formula` is an equation that has a new symbol or function alone on one side."""
     sorts, bound = Sorts(prover.signature), set()
     while True:
         match formula:
@@ -18,12 +35,13 @@ def only_names(formula: Term, mentioned: Set[str], prover: Prover) -> bool:
             case App("implies", (guard, consequence)) if guard.names <= mentioned | bound:
                 formula = consequence
             case App("=" | "iff", (left, right)):
-                return any(
-                    _is_new(new, value, mentioned, bound) and fits(sorts.of(value), sorts.of(new))
-                    for new, value in ((left, right), (right, left))
-                )
+                for new, value in ((left, right), (right, left)):
+                    if _is_new(new, value, mentioned, bound) and fits(sorts.of(value), sorts.of(new)):
+                        # A function's definition speaks only of the points where it has a value.
+                        return TRUE if bound else value
+                return None
             case _:
-                return False
+                return None
 
 
 def _is_new(term: Term, value: Term, mentioned: Set[str], bound: set[str]) -> bool:
@@ -31,13 +49,3 @@ def _is_new(term: Term, value: Term, mentioned: Set[str], bound: set[str]) -> bo
         return False
     parameters = {arg.name for arg in term.args if isinstance(arg, Sym)} if isinstance(term, Call) else set()
     return bound <= parameters
-
-
-def existence(formula: Term, mentioned: Set[str], prover: Prover) -> Term | None:
-    """What introducing unknowns asserts of the other symbols: that such values exist. None if there are none."""
-    symbols = {name: prover.signature.symbols[name] for name in sorted(formula.names - mentioned)}
-    if not symbols or any(symbol.args or symbol.sort == "set" for symbol in symbols.values()):
-        return None
-    for name, symbol in symbols.items():
-        formula = Bind("exists", name, Atom(symbol.sort), formula)
-    return formula

@@ -1,6 +1,6 @@
 """The ruling on one conjunct of a claim: proved, refuted, or left open with a reason."""
 
-from symdiag.logic.program import PROBLEM, Role
+from symdiag.logic.program import PROBLEM
 from symdiag.logic.terms import FALSE, App, Num, Term, conjoin
 from symdiag.verify.context import (
     BINDING,
@@ -32,6 +32,9 @@ class Entailment:
     def rule(self, claim: Term, scope: Scope) -> Ruling:
         if not claim.names:
             return self._closed(claim, scope)
+        at_hand = [] if scope.assumed else scope.cited or self._context.at_hand(claim.names)
+        if at_hand and having(SOUND, at_hand) == at_hand and self._prover.can_fail(formulas(at_hand), claim).unsat:
+            return Ruling(Standing.PROVED, facts=scope.cited)
         facts = self._context.bearing_on(claim.names, scope)
         if scope.assumed and self._prover.together(formulas(having(BINDING, facts))).unsat:
             return self._in_a_reductio(claim, scope, facts)
@@ -149,11 +152,10 @@ class Entailment:
             return None
         return joined_to(claim.names, kept) or kept
 
-    def is_smuggled(self, claim: Term, scope: Scope) -> bool:
+    def is_smuggled(self, claim: Term) -> bool:
         """Whether the constraints, which the problem need not state, say `claim` all by themselves."""
-        facts = self._context.bearing_on(claim.names, scope) if claim.names else ()
-        constraints = [fact.formula for fact in facts if fact.source.role is Role.CONSTRAINT]
-        if not constraints or not claim.names <= conjoin(constraints).names:
+        constraints = self._context.constraints
+        if not claim.names or not claim.names <= conjoin(constraints).names:
             return False
         return self._prover.can_fail(constraints, claim).unsat and not self._prover.can_fail((), claim).unsat
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symdiag.engines.reduction import components
 from symdiag.logic.program import HYPOTHETICAL, INFERRED, OF_THE_PROBLEM, PROBLEM, Opaque, Program, Role, Statement
-from symdiag.logic.terms import App, Call, Sym, Term, conjoin, conjuncts, uses_operator
+from symdiag.logic.terms import TRUE, App, Call, Sym, Term, conjoin, conjuncts, uses_operator
 from symdiag.logic.units import UNIT_OPERATORS
 from symdiag.verify import definitions
 from symdiag.verify.context import SOUND, Context, Fact, Scope, Trust, formulas, having
@@ -122,7 +122,7 @@ class Judge:
         return judgement
 
     def _rule(self, part: Term, scope: Scope) -> Ruling:
-        role, mentioned = scope.statement.role, self._context.mentioned
+        role = scope.statement.role
         if self._dimensions and (clash := self._dimensions.clash(part)):
             if not clash.certain:
                 return Ruling(Standing.UNCHECKED, "it mixes a quantity with a number that has no unit", tacit=True)
@@ -130,18 +130,22 @@ class Judge:
             return Ruling(Standing.FAILED, facts=facts, flaw=Flaw.MIXED_DIMENSIONS)
         if is_modal(part) or any(is_modal(each.formula) for each in scope.assumed):
             return self._rule_modal(part, scope)
-        if role is Role.DEFINE and definitions.only_names(part, mentioned, self.prover):
+        if role is Role.DEFINE and self._asserts_nothing(part, scope):
             return Ruling(Standing.ACCEPTED)
-        if role is Role.DEFINE and (exists := definitions.existence(part, mentioned, self.prover)):
-            sound = having(SOUND, self._context.bearing_on(exists.names, scope))
-            if self.prover.can_fail(formulas(sound), exists).unsat:
-                return Ruling(Standing.ACCEPTED)
         ruling = self._entailment.rule(part, scope)
         if role not in INFERRED and ruling.flaw is Flaw.UNSUPPORTED:
             return Ruling(Standing.UNCHECKED, "it does not follow from the premises, and is taken on trust")
-        if ruling.standing is Standing.PROVED and self._entailment.is_smuggled(part, scope):
+        if ruling.standing is Standing.PROVED and self._entailment.is_smuggled(part):
             return Ruling(Standing.CONDITIONAL, "it only repeats a constraint, which is taken on trust")
         return ruling
+
+    def _asserts_nothing(self, definition: Term, scope: Scope) -> bool:
+        """Whether the new symbols can be given values that satisfy it, whatever the others are."""
+        obligation = definitions.obligation(definition, self._context.mentioned, self.prover)
+        if obligation is None or obligation == TRUE:
+            return obligation is not None
+        sound = having(SOUND, self._context.bearing_on(obligation.names, scope))
+        return self.prover.can_fail(formulas(sound), obligation).unsat
 
     def _rule_modal(self, part: Term, scope: Scope) -> Ruling:
         facts = [fact for fact in self._context.bearing_on(part.names, scope) if fact.trust is Trust.GROUND]
@@ -207,10 +211,12 @@ class Judge:
 
     def _cites_nothing_useful(self, claim: Term, scope: Scope) -> bool:
         statement, cited = scope.statement, scope.cited
-        if scope.assumed or statement.discharges or {fact.source.id for fact in cited} != set(statement.uses):
+        if not cited or scope.assumed or statement.discharges:
+            return False
+        if {fact.source.id for fact in cited} != set(statement.uses):
             return False
         facts = [f for f in having(SOUND, self._context.bearing_on(claim.names, scope)) if f.source is not statement]
-        if not cited or self._context.gap(claim, facts) or len(having(SOUND, cited)) < len(cited):
+        if self._context.gap(claim, facts) or len(having(SOUND, cited)) < len(cited):
             return False
         others = [fact for fact in facts if fact not in cited]
 

@@ -100,6 +100,9 @@ class _Explainer:
             engine=account.engine,
         )
 
+    def _places(self, facts: list[Fact]) -> str:
+        return places((fact.source for fact in facts), own=self._statement.step)
+
     def _core(self, claim: Term, facts: list[Fact]) -> list[Fact]:
         """The chain's own latest words explain a clash best, so the most distant facts are the first to go."""
         near = nearest_first(claim.names, facts)
@@ -124,7 +127,7 @@ class _Explainer:
             message = f"{speaker.term(self._undefined_part(claim, premises))} has no value"
             return _Account(Label.UNDEFINED_VALUE, kind, message, claim, core, {}, engine, notes)
         values = self._in_written_units(claim, premises) or self._forced(sides(claim), premises)
-        clash = f"{quoted(self._statement)} contradicts {places(fact.source for fact in core)}"
+        clash = f"{quoted(self._statement)} contradicts {self._places(core)}"
         message = speaker.refutation(claim, values) or (clash if core else speaker.denial(claim))
         return _Account(self._clash_label(claim, core), kind, message, claim, core, values, engine, notes)
 
@@ -205,7 +208,7 @@ class _Explainer:
 
     def _unsupported(self, claim: Term, facts: list[Fact]) -> _Account | None:
         statement, prover = self._statement, self._prover
-        basis = places(fact.source for fact in facts) or "anything stated"
+        basis = self._places(facts) or "anything stated"
         account = self._example(
             Label.MISSING_PREMISE, f"{quoted(statement)} does not follow from {basis}", claim, facts
         )
@@ -249,7 +252,7 @@ class _Explainer:
             and not uses_operator(claim.args[0], frozenset({claim.op}))
         ):
             core = self._core(claim.args[0], facts)
-            message = f"{quoted(self._statement)} is ruled out by {places(fact.source for fact in core) or 'itself'}"
+            message = f"{quoted(self._statement)} is ruled out by {self._places(core) or 'itself'}"
             engine = self._prover.can_hold(formulas(core), claim.args[0]).engine
             return _Account(Label.CONTRADICTION, EvidenceKind.UNSAT_CORE, message, claim, core, {}, engine, _told(core))
         possibilities = Possibilities(self._prover, formulas(facts))

@@ -29,12 +29,12 @@ def _listed(words: list[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def places(statements: Iterable[Statement]) -> str:
-    """As in "the problem and steps 2 and 4"."""
+def places(statements: Iterable[Statement], own: int | None = None) -> str:
+    """As in "the problem and steps 2 and 4". `own` is the step that is being spoken of."""
     steps = sorted({statement.step for statement in statements})
-    numbers = [str(step) for step in steps if step != PROBLEM]
+    numbers = [str(step) for step in steps if step not in (PROBLEM, own)]
     named = [f"{'steps' if numbers[1:] else 'step'} {_listed(numbers)}"] if numbers else []
-    return " and ".join(["the problem"] * (PROBLEM in steps) + named)
+    return _listed(["the problem"] * (PROBLEM in steps) + named + ["the rest of this step"] * (own in steps))
 
 
 def quoted(statement: Statement) -> str:
@@ -98,6 +98,8 @@ class Speaker:
                     return f"{self.value(known[0], values[known[0]])}, not {about}{self.term(other)}"
             case App("=" | "approx", (left, right, *_)) if left in values and right in values:
                 return f"{self.value(left, values[left])}, but {self.value(right, values[right])}"
+            case App("not", (App("="),)) | App("\\=") if values:
+                return f"{self.situation(values)}, which the step denies"
             case App("prime", (inner,)) if factors := _factors(inner):
                 return f"{self.term(inner)} is not prime: it is {factors}"
             case App("divides", (divisor, whole)) if rest := value_of(app("mod", whole, divisor)):

@@ -154,6 +154,14 @@ def test_a_gap_is_not_confirmed_by_a_translator_that_gave_no_answer():
     assert statuses(diagnose(step, BIRDS, chain=converse, **replies)[0]) == ["unchecked"]
 
 
+def test_a_first_try_that_the_chain_drops_does_not_accuse_the_answer():
+    steps = ["Perhaps she has 50 jars.", "No: she has 56 jars."]
+    tried = 'retract(g1).\nclaim(1, a, bought = 50, [], "50 jars").\nclaim(2, b, bought = 56, [], "56 jars").'
+    assert statuses(diagnose(steps, chain=tried)[0]) == ["unchecked", "failed"]
+    mended = 'withdraw(2, a, "No").\nclaim(2, b, bought = 56, [], "56 jars").'
+    assert statuses(diagnose(steps, chain=tried, chain_redo=mended)[0]) == ["withdrawn", "unchecked"]
+
+
 def test_a_symbol_that_nothing_introduces_is_the_translators_fault():
     diagnosis, _ = diagnose(SOUND[:1], chain='var(jars, real).\nclaim(1, c, jars = 56, [], "56 jars").')
     assert statuses(diagnosis) == ["unchecked"]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from symdiag.diagnosis import Attribution, Finding, Status
-from symdiag.verify.rulings import THIN
+from symdiag.verify.rulings import GAPS
 from symdiag.verify.verification import StepResult, Verification
 
 
@@ -39,7 +39,7 @@ def of_readings(verifications: dict[str, Verification], steps: int) -> Settlemen
         elif kind.status is Status.FAILED:
             # The literal reading cannot speak for a step that it has built on one of its own misreadings.
             derailed = bool(misread) and strict.status in (Status.PROPAGATED, Status.UNCHECKED)
-            refuted = any(each.flaw not in THIN for each in charitable.failures if each.statement.step == number)
+            refuted = any(each.flaw not in GAPS for each in charitable.failures if each.statement.step == number)
             why = "it is false in the most charitable reading, and the literal one has already failed"
             results.append(upheld(kind, why) if derailed and refuted else strict)
         else:

@@ -8,7 +8,7 @@ from symdiag.audit.objections import Ground, Objection
 from symdiag.diagnosis import Finding, Status
 from symdiag.logic.editing import without
 from symdiag.logic.program import Program
-from symdiag.verify.rulings import THIN, Judgement
+from symdiag.verify.rulings import GAPS, THIN, Flaw, Judgement
 from symdiag.verify.verification import StepResult, Verification, verify
 from symdiag.verify.wording import quoted
 
@@ -21,6 +21,10 @@ _LOOK_AGAIN = (
 _GAP = (
     "{id} does not follow from the clauses before it{example}. If the step is sound, your translation lacks a premise, "
     "a definition, a lemma or an assumption, or says too much. If the step's own inference is invalid, keep it"
+)
+_CLASH = (
+    "{id} contradicts what was said without proof ({sources}). If that was only a trial, or the solution has since "
+    "dropped it, make it an assume or withdraw it. If the solution stands by both, keep them"
 )
 
 
@@ -61,7 +65,7 @@ class Review:
         return self.witness[step - 1].findings
 
     def is_thin(self, step: int) -> bool:
-        """Whether all that the branches hold against a step is that it does not follow."""
+        """Whether all that the branches hold against a step could come of leaving something out."""
         return all(each.flaw in THIN for branch in self.branches.values() for each in branch.failures(step))
 
     def is_agreed(self, step: int) -> bool:
@@ -103,7 +107,9 @@ class Review:
 
 def _own_failure(failure: Judgement) -> str:
     assert failure.finding
-    if failure.flaw in THIN:
+    if failure.flaw is Flaw.INCONSISTENT:
+        return _CLASH.format(id=failure.statement.id, sources="; ".join(failure.finding.notes))
+    if failure.flaw in GAPS:
         example = "".join(f" ({note})" for note in failure.finding.notes if note.startswith("counterexample"))
         return _GAP.format(id=failure.statement.id, example=example)
     return (

@@ -53,7 +53,7 @@ def _upheld(review: Review, step: int, confirmed: Set[int]) -> tuple[Finding, ..
     elif accusers[1:] and not review.is_thin(step):
         why = "it fails in both independent translations"
     elif accusers[1:] and step in confirmed:
-        why = "it follows in neither translation, and both translators stood by theirs"
+        why = "it fails in both translations, and both translators stood by theirs when asked"
     elif witnessed and _stands_alone(review, step):
         why, offers = (
             "the rule-based reader finds it false as written, whatever the translators made of it",
@@ -80,7 +80,7 @@ def _stands_alone(review: Review, step: int) -> bool:
 def _doubt(review: Review, step: int) -> str:
     accusers = review.accusers(step)
     if accusers[1:]:
-        return "it does not follow in either translation, but they may both have left a premise out"
+        return "it fails in both translations, but they may both have left something out"
     other = next(name for name in review.branches if name not in accusers)
     status = review.branches[other].verification.step(step).status
     return f"it fails only in the {accusers[0]} translation, and is {status.replace('_', ' ')} in the {other} one"

@@ -8,7 +8,6 @@ from enum import Enum, auto
 from symdiag.logic.program import Opaque, Role, Statement
 from symdiag.logic.terms import Term, conjoin, imply
 
-
 _LONG, _LATEST = 40, 3
 
 

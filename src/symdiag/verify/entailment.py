@@ -116,7 +116,8 @@ class Entailment:
     def _contradicted(self, scope: Scope, facts: list[Fact], context: list[Fact]) -> Ruling:
         if scope.assumed and not (outcome := self._prover.together(formulas(context))).sat:
             return Ruling(Standing.UNCHECKED, f"its assumptions may be contradictory: {outcome.reason}", tacit=True)
-        return Ruling(Standing.FAILED, facts=facts, flaw=Flaw.CONTRADICTED)
+        flaw = Flaw.CONTRADICTED if having(SOUND, facts) == facts else Flaw.INCONSISTENT
+        return Ruling(Standing.FAILED, facts=facts, flaw=flaw)
 
     def _unsupported(self, claim: Term, facts: list[Fact]) -> Ruling:
         if gap := self._context.gap(claim, facts):

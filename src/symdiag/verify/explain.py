@@ -70,7 +70,7 @@ class _Explainer:
         match ruling.flaw:
             case Flaw.FALSE if isinstance(claim, Bind) and claim.op == "forall":
                 return self._false_in_general(claim) or self._refuted(claim, [])
-            case Flaw.FALSE | Flaw.CONTRADICTED:
+            case Flaw.FALSE | Flaw.CONTRADICTED | Flaw.INCONSISTENT:
                 return self._refuted(claim, facts)
             case Flaw.UNSUPPORTED:
                 return self._unsupported(claim, joined_to(claim.names, facts) if claim.names else facts)

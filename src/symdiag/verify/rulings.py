@@ -27,6 +27,8 @@ class Flaw(Enum):
     FALSE = auto()
     """It mentions no symbol, and is false or has no value."""
     CONTRADICTED = auto()
+    INCONSISTENT = auto()
+    """It contradicts what the chain said without proof, so one of the two is wrong."""
     UNSUPPORTED = auto()
     """It may be true, but does not follow."""
     WRONG_REASON = auto()
@@ -35,8 +37,9 @@ class Flaw(Enum):
     MIXED_DIMENSIONS = auto()
 
 
-THIN = frozenset({Flaw.UNSUPPORTED, Flaw.WRONG_REASON})
-"""The flaws that a translation can cause by merely leaving something out."""
+GAPS = frozenset({Flaw.UNSUPPORTED, Flaw.WRONG_REASON})
+THIN = GAPS | {Flaw.INCONSISTENT}
+"""The flaws that a translation can cause by merely leaving out a premise or a withdrawal."""
 
 
 @dataclass(frozen=True, slots=True)

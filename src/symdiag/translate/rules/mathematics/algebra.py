@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from symdiag.logic.program import PROBLEM, Role
-from symdiag.logic.terms import Bind, Call, Num, Sym, Term, app, conjoin, imply, num
-from symdiag.translate.rules.mathematics import cues, identities, precision
+from symdiag.logic.terms import Call, Num, Sym, Term, app, conjoin, imply, substitute
+from symdiag.translate.rules.mathematics import cues, identities, instances, precision
+from symdiag.translate.rules.mathematics.arithmetic import numbers_in
 from symdiag.translate.rules.mathematics.calculations import Calculator, Link
 from symdiag.translate.rules.mathematics.draft import UNPROVED, UNREAD_FORMULA, Draft, Entry
 from symdiag.translate.rules.mathematics.estimates import estimate
@@ -62,47 +63,25 @@ class Algebra:
         for stated in () if letters >= _QUADRATIC_FORMULA else self.history[-_INTERRUPTED:]:
             stated.is_interrupted |= any(name[0] in letters for name in stated.equation.names)
 
-    def restate(self, mention: Mention, link: Link, inexact: list[Entry]) -> None:
-        """After a calculation that is rounded or wrong, go on from the value that the chain arrived at."""
+    def join_ends(self, mention: Mention, link: Link, entries: list[Entry]) -> None:
+        """What follows a chain of equalities goes on from its two ends, even if a link was rounded or wrong."""
         if link.left.term is None or link.right.term is None or not set(mention.formula.relations) <= {"=", "≈"}:
             return
         stated = self.state(mention, link, 0, link.left.term, link.right.term)
-        if stated.equation.names and stated.equation.is_smooth:
-            stated.entry = self._write(stated, Role.ASSUME)
-            stated.entry.uses = tuple(entry for entry in inexact if entry.is_suspect)
-            self._force(Fact(stated.equation, stated.entry, mention, is_rounded=not stated.entry.uses))
+        equation, slips = stated.equation, tuple(entry for entry in entries if entry.is_suspect)
+        if (
+            not equation.names
+            or not equation.is_smooth
+            or (equation.right.names and stated.subject is None and not slips)
+        ):
+            return
+        if slips or any(entry.kinder or entry.is_rounded for entry in entries):
+            entry = self._write(stated, Role.ASSUME, slips)
+            self._force(Fact(stated, entry, is_rounded=not slips))
             self.history.append(stated)
-
-    def summarise(self, mention: Mention, link: Link) -> None:
-        """The next equation goes on from the two ends of a chain of equalities, not from its last link."""
-        if link.left.term and link.right.term and self.history and set(mention.formula.relations) == {"="}:
-            stated = self.state(mention, link, 0, link.left.term, link.right.term)
-            if self.history[-1].mention is mention and stated.equation.holds(self.ledger.at(stated.equation.names)):
-                stated.follows = self.history[-1].follows
-                self.history.append(stated)
-
-    def answer(self, stated: Stated, entry: Entry) -> None:
-        """Write the final answer, if the equations in force settle it one way or the other."""
-        equation = stated.equation
-        if not equation.is_smooth or not all(map(self.ledger.knows, equation.names)):
-            return
-        standing, _ = self.ledger.standing(equation)
-        facts = self.ledger.core(equation) if standing is Standing.CLASH else self.ledger.needed(equation.names)
-        entry.uses = (*entry.uses, *(fact.entry for fact in facts))
-        if standing is Standing.HOLDS and self._is_easy(equation, facts):
-            entry.is_firm = False
-        elif standing is Standing.CLASH and facts and not self.is_excused(stated) and self._is_settled(equation, facts):
-            entry.is_suspect = True
-        else:
-            return
-        self.draft.add(entry, stated.mention.sentence.number)
-
-    def _is_settled(self, answer: Equation, facts: list[Fact]) -> bool:
-        """Whether no other case or trial could have given the answer."""
-        if any(fact.is_supposed or fact.mention.sentence.scope for fact in facts):
-            return False
-        mentions = [old for old in self.history if not old.equation.names.isdisjoint(answer.names)]
-        return not any(old.is_interrupted or old.has_displaced for old in mentions)
+        elif equation.right.names and self.history and self.history[-1].mention is mention:
+            stated.follows = self.history[-1].follows
+            self.history += [stated] if equation.holds(self.ledger.at(equation.names)) else []
 
     def _define(self, mention: Mention, head: Term, body: Term) -> bool:
         """Take `f(x) = ...` as the meaning of f, if it is that."""
@@ -123,29 +102,36 @@ class Algebra:
                 self._write(stated, Role.CLAIM)
             elif not is_given:
                 self.draft.skip(stated.mention.step, UNREAD_FORMULA)
-            return
-        if not equation.is_smooth:
+        elif not equation.is_smooth:
             self._skip(stated)
-            return
-        is_held = bool(equation.holds(self.ledger.at(equation.names)))
-        inquiry = Inquiry(stated, self.ledger, self.history, self.calculator)
-        if is_held and not is_given and inquiry.holds_by_chance() and (slip := inquiry.slip()):
-            self._accuse(stated, slip)
-        elif is_held:
-            self._follows(stated, is_chosen=is_given, loses_root=not is_given and inquiry.loses_root())
-        elif not is_given and self.is_excused(stated):
-            self._skip(stated)
-        elif not is_given and (slip := inquiry.slip()):
-            self._accuse(stated, slip)
-        elif stated.definitions and parameters_of(stated.subject) and equation.right.names:
-            self._redefine(stated)
+        elif is_given:
+            self._place(stated, loses_root=False)
         else:
-            standing, values = self.ledger.standing(equation)
-            if standing is Standing.BRANCH:
-                self.ledger.point.update(values)
-                self._follows(stated, is_chosen=True, loses_root=not is_given and inquiry.loses_root())
-            else:
-                self._take(stated, standing, values)
+            self._inquire(stated)
+
+    def _inquire(self, stated: Stated) -> None:
+        equation = stated.equation
+        is_held = bool(equation.holds(self.ledger.at(equation.names)))
+        inquiry = Inquiry(stated, self.ledger, self.history, self.calculator, self.draft.slips > 0)
+        if not is_held and self.is_excused(stated):
+            self._skip(stated)
+        elif (not is_held or inquiry.holds_by_chance()) and (slip := inquiry.slip()):
+            self._accuse(stated, slip)
+        else:
+            self._place(stated, loses_root=inquiry.loses_root())
+
+    def _place(self, stated: Stated, *, loses_root: bool) -> None:
+        """An equation that is no slip."""
+        standing, values = self.ledger.standing(stated.equation)
+        if standing is Standing.HOLDS:
+            self._follows(stated, is_chosen=stated.mention.step == PROBLEM, loses_root=loses_root)
+        elif stated.definitions and parameters_of(stated.subject) and stated.equation.right.names:
+            self._redefine(stated)
+        elif standing is Standing.BRANCH:
+            self.ledger.point.update(values)
+            self._follows(stated, is_chosen=True, loses_root=loses_root)
+        else:
+            self._take(stated, standing, values)
 
     def _skip(self, stated: Stated) -> None:
         self.draft.skip(stated.mention.step, UNREAD_FORMULA)
@@ -162,16 +148,15 @@ class Algebra:
         """A second formula for a function: the letter has a new meaning, or the function has several pieces."""
         head = stated.subject
         if isinstance(head, Call) and head.name in self.functions.definitions:
-            old = self.functions.definitions[head.name].entry
-            if old.step != PROBLEM or stated.mention.step == PROBLEM:
+            old = self.functions.definitions.pop(head.name).entry
+            if stated.mention.step == PROBLEM:
                 old.role = Role.ASSUME
-                del self.functions.definitions[head.name]
         self._skip(stated)
 
     def _follows(self, stated: Stated, *, is_chosen: bool, loses_root: bool) -> None:
         facts = self.ledger.needed(stated.equation.names)
         is_chosen = is_chosen or (cues.is_supposed(stated.mention) and not stated.place)
-        if loses_root or (not is_chosen and self._is_easy(stated.equation, facts)):
+        if loses_root or (not is_chosen and self.is_easy(stated.equation, facts)):
             entry = self._write(stated, Role.CLAIM, tuple(fact.entry for fact in facts))
             entry.is_firm = entry.is_suspect = loses_root
         else:
@@ -181,7 +166,7 @@ class Algebra:
         stated.is_rearranged = bool(self.history) and stated.equation.ratio_to(self.history[-1].equation) is not None
         self.history.append(stated)
 
-    def _is_easy(self, equation: Equation, facts: list[Fact]) -> bool:
+    def is_easy(self, equation: Equation, facts: list[Fact]) -> bool:
         """Whether proving it from the facts takes the engines no time. Nothing is gained by a proof that times out."""
         values = {name for fact in facts if fact.is_value for name in fact.equation.names}
         equations = (equation, *(fact.equation for fact in facts))
@@ -194,15 +179,17 @@ class Algebra:
         earlier = self.history[-1].equation if self.history and stated.mention.step != PROBLEM else None
         if earlier is None or earlier.names != stated.equation.names or stated.formula == self.history[-1].formula:
             return
-        if earlier.is_rational and stated.equation.is_rational and (ratio := stated.equation.ratio_to(earlier)):
+        if earlier.is_polynomial and stated.equation.is_polynomial and (ratio := stated.equation.ratio_to(earlier)):
             gaps = [app("-", each.left, each.right) for each in (stated.equation, earlier)]
             identity = app("=", gaps[0], app("*", Num(ratio), gaps[1]))
             entry = Entry(Role.CLAIM, stated.mention.step, identity, stated.quote, is_firm=False)
             self.draft.add(entry, stated.mention.sentence.number)
 
     def is_excused(self, stated: Stated) -> bool:
-        """Whether rounding, or another reading of its notation, would make an equation hold."""
+        """Whether a wrong number from before, rounding, or another reading would explain why it does not hold."""
         link, equation, point = stated.link, stated.equation, self.ledger.at(stated.equation.names)
+        if self.draft.slips and not self.draft.carriers.keys().isdisjoint(numbers_in(stated.formula)):
+            return True
         if any(not self.ledger.knows(name) for name in equation.names - equation.right.names):
             return False
         left, right = estimate(equation.left, point), estimate(equation.right, point)
@@ -223,37 +210,40 @@ class Algebra:
         return any(other.holds(self.ledger.at(other.names)) for other in others)
 
     def _accuse(self, stated: Stated, slip: Slip) -> None:
-        equation = stated.equation
-        for premise in slip.premises:
-            if not premise.id:
-                self.draft.add(premise, stated.mention.sentence.number)
-        if slip.is_general:
-            formula = imply(conjoin(premise.formula for premise in slip.premises), stated.formula)
-            names = sorted(formula.names - self.functions.definitions.keys())
-            uses = self.functions.used_by(formula)
-            general = for_all(names, formula, self.draft.sort) if slip.premises else self.generalised(stated)
-            claim = Entry(Role.CLAIM, stated.mention.step, general, stated.quote, uses)
-            self.draft.add(claim, stated.mention.sentence.number)
+        equation, sentence = stated.equation, stated.mention.sentence.number
+        if (general := self.general_claim(stated, slip)) is not None:
+            cited = self.functions.used_by(general)
+            claim = self.draft.add(Entry(Role.CLAIM, stated.mention.step, general, stated.quote, cited), sentence)
             entry = self._write(stated, Role.ASSUME, (claim,))
         else:
-            claim = entry = self._write(stated, Role.CLAIM, slip.premises)
+            premises = tuple(premise.as_premise() for premise in slip.premises)
+            for premise in premises:
+                if not premise.id:
+                    self.draft.add(premise, sentence)
+            claim = entry = self._write(stated, Role.CLAIM, premises)
         claim.is_firm = claim.is_suspect = True
-        claim.why = slip.why
+        self.draft.slips += 1
         if slip.premises:
             self.history.append(stated)
             self.ledger.release(self.ledger.linked(equation.names) if slip.is_general else [], keep_roles=True)
-            self._force(Fact(equation, entry, stated.mention))
+            self._force(Fact(stated, entry))
 
-    def generalised(self, stated: Stated) -> Term:
-        """An equation as a law. One that the engines cannot search is claimed just where it seems to fail."""
-        equation, formula = stated.equation, stated.formula
-        names = sorted(formula.names - self.functions.definitions.keys())
-        if equation.is_rational or (point := identities.whole_counterexample(equation, names)) is None:
-            return for_all(names, formula, self.draft.sort)
-        general: Term = formula
-        for name in reversed(names):
-            general = Bind("forall", name, app("list", num(point[name])), general)
-        return general
+    def general_claim(self, stated: Stated, slip: Slip) -> Term | None:
+        """The slip as a law for all values, or None if it is better told as a clash with its premises."""
+        equation, premises = stated.equation, [premise.equation for premise in slip.premises]
+        if not slip.is_general and all(each.is_tame for each in (equation, *premises)):
+            return None
+        formula = imply(conjoin(premise.formula for premise in slip.premises), stated.formula)
+        names = formula.names - self.functions.definitions.keys()
+        instance = instances.counterexample(equation, premises) if names else None
+        if instance and names <= instance.keys():
+            return instances.claimed_at(instance, formula)
+        if slip.is_general:
+            return for_all(sorted(names), formula, self.draft.sort)
+        subject, value = stated.formula.args
+        if isinstance(subject, Sym) and not value.names and names == subject.names and len(premises) == 1:
+            return substitute(slip.premises[0].formula, {subject.name: value})
+        return None
 
     def _force(self, fact: Fact) -> None:
         standing, values = self.ledger.standing(fact.equation)
@@ -275,15 +265,14 @@ class Algebra:
         is_fresh = not all(map(self.ledger.knows, equation.names))
         stated.is_defined = is_fresh and not stated.has_displaced and (is_given or cues.is_defining(mention))
         is_supposed = not is_given and not stated.is_defined and cues.is_supposed(mention)
-        is_naming = is_fresh and not equation.right.names and equation.is_rational
-        if is_supposed or stated.has_displaced or not (equation.is_tame or (is_naming and _subject_of(equation))):
-            role = Role.ASSUME
-        else:
-            role = Role.GIVEN if is_given else Role.DEFINE
+        is_naming = is_fresh and not equation.right.names and equation.is_rational and bool(_subject_of(equation))
+        is_cheap = is_naming or (equation.is_tame and not self.draft.imaginary)
+        is_lasting = is_cheap and not is_supposed and not stated.has_displaced
+        role = Role.ASSUME if not is_lasting else Role.GIVEN if is_given else Role.DEFINE
         if not is_given and not stated.is_defined:
             self.draft.skip(mention.step, UNPROVED)
         is_rounded = stated.link.relation == "≈" or any(
             value not in self.calculator.exact for _, value, _ in precision.decimals(stated.link.right)
         )
-        self.ledger.record(Fact(equation, self._write(stated, role), mention, is_supposed, is_rounded), values)
+        self.ledger.record(Fact(stated, self._write(stated, role), is_supposed, is_rounded), values)
         self.history.append(stated)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from symdiag.logic.program import PROBLEM, Role
-from symdiag.logic.terms import INF, App, Num, Term, app, uses_operator, walk
+from symdiag.logic.terms import INF, App, Bind, Num, Term, app, uses_operator, walk
 from symdiag.translate.rules.mathematics import cues, measures, precision
 from symdiag.translate.rules.mathematics.calculations import EQUALITIES, Calculator, Link, holds
 from symdiag.translate.rules.mathematics.draft import Draft, Entry
@@ -15,6 +15,7 @@ from symdiag.translate.rules.mathematics.vectors import entrywise
 from symdiag.translate.rules.notation.numerals import RefusedError
 
 _NEARBY_SIDES = 4
+_PLAIN_BINDER = 14
 _CLOSE = 1e-9
 
 
@@ -24,6 +25,12 @@ def numbers_in(term: Term) -> list[Fraction]:
 
 def _is_transcendental(equation: App) -> bool:
     return uses_operator(equation, SLOW) and any(exact_value(side) is None for side in equation.args)
+
+
+def _is_laborious(left: Term, right: Term) -> bool:
+    """Whether a sum, integral or limit would keep a computer algebra system busy, most likely to no end."""
+    binders = [part for side in (left, right) for part in walk(side) if isinstance(part, Bind)]
+    return len(binders) > 1 or any(binder.size > _PLAIN_BINDER for binder in binders)
 
 
 def _is_unbounded(term: Term) -> bool:
@@ -47,10 +54,8 @@ class Arithmetic:
     """Numbers of the problem, and results that rest on no slip."""
     targets: set[Fraction] = field(default_factory=set)
     """Numbers that an equation in unknowns has on its right, and so may be tested against."""
-    carriers: dict[Fraction, Entry] = field(default_factory=dict)
-    """Wrong results and those computed from them, each with the claim that it came from."""
 
-    def read(self, mention: Mention, link: Link, place: int, left: Term, right: Term) -> Entry:
+    def read(self, mention: Mention, link: Link, place: int, left: Term, right: Term) -> None:
         """Raises `RefusedError` if the link looks false but the text does not clearly assert it."""
         conversion = self.calculator.conversion(link)
         formula = conversion or self.calculator.literal(link, left, right)
@@ -58,6 +63,8 @@ class Arithmetic:
         truth = holds(formula)
         if not truth:
             if not self._is_asserted(mention, link, place, is_conversion=bool(conversion)):
+                raise RefusedError
+            if truth is None and _is_laborious(left, right):
                 raise RefusedError
             if truth is None and (
                 link.left.choices or link.right.choices or _is_unbounded(left) or _is_unbounded(right) or link.modulus
@@ -67,32 +74,28 @@ class Arithmetic:
             if truth is False and not conversion:
                 entry.kinder = next((other for other in self.calculator.kinder(link) if holds(other)), None)
             entry.is_suspect = entry.kinder is None
-            entry.why = f"closed {link.relation} {truth}"
         elif isinstance(formula, App) and formula.op == "=" and _is_transcendental(formula):
             width = precision.as_tolerance(_CLOSE * (1 + abs(estimate(formula.args[0]) or 0)))
             entry.formula = app("approx", *formula.args, width)
             self.draft.skip(mention.step, "an equation in it was checked to nine digits, not proved")
         elif isinstance(formula, App) and formula.op == "=":
             self.calculator.exact.update(value for _, value, _ in precision.decimals(link.right))
+        entry.is_firm = not truth or None not in (exact_value(left), exact_value(right))
         self._follow(entry, left, right)
-        return self.draft.add(entry, mention.sentence.number)
+        self.draft.add(entry, mention.sentence.number)
 
     def read_arrays(self, mention: Mention, link: Link, place: int) -> None:
         formula = entrywise(link, self.calculator)
         truth = holds(formula)
         if mention.step == PROBLEM or truth is None or not (truth or self._is_asserted(mention, link, place)):
             raise RefusedError
-        entry = Entry(
-            Role.CLAIM, mention.step, formula, mention.quote(place, place + 1), is_suspect=not truth, why="array"
-        )
+        entry = Entry(Role.CLAIM, mention.step, formula, mention.quote(place, place + 1), is_suspect=not truth)
         self.draft.add(entry, mention.sentence.number)
 
     def read_fact(self, sentence: Sentence, formula: Term, quote: str, *, is_asserted: bool) -> None:
         truth = holds(formula)
         if truth or (truth is False and is_asserted and not self.calculator.conventions.abstract):
-            self.draft.add(
-                Entry(Role.CLAIM, sentence.step, formula, quote, is_suspect=not truth, why="fact"), sentence.number
-            )
+            self.draft.add(Entry(Role.CLAIM, sentence.step, formula, quote, is_suspect=not truth), sentence.number)
 
     def _is_asserted(self, mention: Mention, link: Link, place: int, *, is_conversion: bool = False) -> bool:
         if self.calculator.conventions.abstract or (link.relation == "≡" and link.modulus is None):
@@ -105,6 +108,8 @@ class Arithmetic:
         if not link.right.is_followed and cues.is_denied(mention, is_test=is_test):
             return False
         is_bare = precision.is_numeral(link.left.term) and not link.left.has("_", "^") and not is_conversion
+        if self.calculator.conventions.indexed and (link.left.has("i") or link.right.has("i")):
+            return False
         if not is_conversion and _states_a_rate(link):
             return False
         if link.relation == "is":
@@ -122,14 +127,16 @@ class Arithmetic:
 
     def _follow(self, entry: Entry, left: Term, right: Term) -> None:
         """Cite the slip that a calculation takes a number from, and note where its own result came from."""
-        if self.carriers:
-            sources = {self.carriers[number]: None for number in numbers_in(left) if number in self.carriers}
+        if self.draft.carriers:
+            sources = {
+                self.draft.carriers[number]: None for number in numbers_in(left) if number in self.draft.carriers
+            }
             entry.uses = tuple(source for source in sources if not source.is_withdrawn)
         if not precision.is_numeral(right):
             return
         entry.result = result = numbers_in(right)[0]
         if not (entry.is_suspect or entry.uses):
             self.known.add(result)
-            self.carriers.pop(result, None)
+            self.draft.carriers.pop(result, None)
         elif result not in self.known:
-            self.carriers[result] = entry
+            self.draft.carriers[result] = entry

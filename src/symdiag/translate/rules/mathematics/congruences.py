@@ -45,7 +45,7 @@ class Congruences:
         is_suspect = not earlier.solutions <= present.solutions
         if is_suspect and not earlier.solutions.isdisjoint(present.solutions):
             raise RefusedError
-        entry = Entry(Role.CLAIM, mention.step, claim, mention.quote(0, 1), is_suspect=is_suspect, why="congruence")
+        entry = Entry(Role.CLAIM, mention.step, claim, mention.quote(0, 1), is_suspect=is_suspect)
         self.draft.add(entry, mention.sentence.number)
 
 

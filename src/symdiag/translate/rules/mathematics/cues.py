@@ -40,14 +40,16 @@ SUPPOSITION = Phrases(
     taking, set, setting, put, putting, choose, choosing, pick, test, testing, check, checking, consider, with, say,
     substitute, substituting, plug, plugging, use, using, whether, either, or, example, instance, unless, until,
     assume that, suppose that, assuming that, such that, plug in, plugging in, case #, case of, case that, define,
-    probability that, event that, assumption that"""
+    = to, probability that, event that, assumption that"""
 )
 """Directly before an equation, these make it hold only for a while."""
 DEFINITION = Phrases("let, where, define, denote, set, letting, setting")
 ANOTHER = Phrases(
     """similarly, likewise, another, the other equation, other hand, case, cases, alternatively, instead, try, trying,
     suppose, if, example, let #, let =, consider, derivative, differentiat-, integrat-, modulo, mod, compar-, round-,
-    approximat-, when, discard, reject, test, choose, guess, coefficients, swap, interchang-, switch-, discriminant"""
+    approximat-, when, discard, reject, test, choose, guess, coefficients, swap, interchang-, switch-, testing, choice-,
+    candidate-, option, other solution, other root, other possibility, denominator equal, numerator equal,
+    discriminant"""
 )
 """In the words since the last equation, these mean that the next need not follow from it."""
 ASIDE = Phrases("however, but, assume, assuming, new, also, not, let, general, recall, coefficient, check, verify")

@@ -7,7 +7,7 @@ from symdiag.errors import ProgramError
 from symdiag.logic.operators import BOOL, COMPLEX, REAL
 from symdiag.logic.program import INFERRED, Labelled, Opaque, Program, Role, Signature, Statement, Symbol, Withdrawal
 from symdiag.logic.sorts import Sorts
-from symdiag.logic.terms import IMAG, Call, Term, uses_operator, walk
+from symdiag.logic.terms import IMAG, App, Call, Term, uses_operator, walk
 from symdiag.translate.rules.notation.parser import is_function
 
 UNPROVED = "it takes an equation as given"
@@ -36,7 +36,10 @@ class Entry:
     result: Fraction | None = None
     id: str = ""
     sentence: int = 0
-    why: str = ""
+
+    @property
+    def is_rounded(self) -> bool:
+        return self.result is not None and isinstance(self.formula, App) and self.formula.op == "approx"
 
 
 @dataclass(slots=True)
@@ -46,6 +49,10 @@ class Draft:
     opaques: dict[Opaque, None] = field(default_factory=dict)
     withdrawals: list[Withdrawal] = field(default_factory=list)
     asked: Labelled | None = None
+    slips: int = 0
+    """How many entries so far are suspect."""
+    carriers: dict[Fraction, Entry] = field(default_factory=dict)
+    """Wrong results and those computed from them, each with the claim that it came from."""
 
     @property
     def sort(self) -> str:
@@ -54,6 +61,7 @@ class Draft:
     def add(self, entry: Entry, sentence: int) -> Entry:
         entry.id, entry.sentence = f"s{len(self.entries) + 1}", sentence
         self.entries.append(entry)
+        self.slips += entry.is_suspect
         return entry
 
     def skip(self, step: int, why: str) -> None:

@@ -15,48 +15,47 @@ SETS_UP = Phrases(
 )
 """With these, two sides that differ are a condition."""
 _DERIVATIVE = frozenset({"derivative"})
+_ANNOUNCED_WITHIN = 25
 _MAX_EXPANDED = 80
 """Nodes in a side that is multiplied out to compare its terms."""
 
 
-def is_miswritten(stated: Stated) -> str:
+def is_miswritten(stated: Stated) -> bool:
     left, right = stated.equation.left, stated.equation.right
     if not right.names or not right.names <= left.names or 1 in (left.depth, right.depth):
-        return ""
+        return False
     if stated.link.relation == "≈" or stated.has_names or not identities.never_holds(stated.equation):
-        return ""
-    why = _is_meant_as_identity(stated)
-    return why if why and not _is_solved_next(stated) else ""
+        return False
+    return _is_meant_as_identity(stated) and not _is_solved_next(stated)
 
 
-def _is_meant_as_identity(stated: Stated) -> str:
+def _is_meant_as_identity(stated: Stated) -> bool:
     mention, left, right = stated.mention, stated.equation.left, stated.equation.right
     if stated.link.relation == "↦" or uses_operator(stated.formula.args[0], _DERIVATIVE):
-        return "spoken"
-    sentence = since(mention.lead, ".")
-    is_announced = leads.SAME_VALUE.occur_in(mention.lead[-25:]) and not {"equation", "sides"} & set(sentence)
-    is_announced = (is_announced or _answers_task(stated)) and not cues.ANOTHER.occur_in(sentence)
+        return True
+    is_announced = _is_announced(stated)
     if is_announced and not stated.place and mention.text.has_mentioned(left, mention):
-        return "announced"
+        return True
     if right.names != left.names:
-        return ""
-    if stated.place or not mention.formula.sides[0].tokens:
-        return "inner"
+        return False
+    if stated.place or not mention.formula.sides[0].tokens or leads.names_identity(mention, left):
+        return True
     if parameters_of(stated.subject):
-        return "function" if leads.lead_of(mention, mention.lead) is Lead.REWRITING else ""
-    if leads.names_identity(mention, left):
-        return "identity"
-    if SETS_UP.occur_in(sentence) or cues.is_denied(mention) or mention.before[-1:] == ["⇒"]:
-        return ""
-    if stated.link.right.is_followed and all(
-        side.term and side.term.names == left.names for side in mention.formula.sides
-    ):
-        return "chain"
-    if is_announced and _is_product(left) != _is_product(right) and not stated.equation.is_linear:
-        return "shape"
-    if _are_nearly_alike(left, right) and not _continues_equation(stated):
-        return "alike"
-    return ""
+        return leads.lead_of(mention, mention.lead) is Lead.REWRITING
+    if SETS_UP.occur_in(since(mention.lead, ".")) or cues.is_denied(mention) or mention.before[-1:] == ["⇒"]:
+        return False
+    if stated.link.right.is_followed:
+        return all(side.term and side.term.names == left.names for side in mention.formula.sides)
+    is_factoring = is_announced and _is_product(left) != _is_product(right) and not stated.equation.is_linear
+    return is_factoring or (_are_nearly_alike(left, right) and not _continues_equation(stated))
+
+
+def _is_announced(stated: Stated) -> bool:
+    """Whether the text has just set out to expand, factor or simplify an expression."""
+    lead = stated.mention.lead
+    sentence = since(lead, ".")
+    is_said = leads.SAME_VALUE.occur_in(lead[-_ANNOUNCED_WITHIN:]) and not {"equation", "sides"} & set(sentence)
+    return (is_said or _answers_task(stated)) and not cues.ANOTHER.occur_in(sentence)
 
 
 def _answers_task(stated: Stated) -> bool:
@@ -72,7 +71,7 @@ def _is_product(term: Term) -> bool:
 
 
 def _are_nearly_alike(left: Term, right: Term) -> bool:
-    """Whether one side is a product whose expansion the other side has most of the terms of."""
+    """Whether, once the brackets are multiplied out, the sides differ in one coefficient alone."""
     if isinstance(left, App) and isinstance(right, App) and left.op == right.op == "sqrt":
         left, right = left.args[0], right.args[0]
     if max(left.size, right.size) > _MAX_EXPANDED or not any(map(_has_bracket, (left, right))):
@@ -80,14 +79,9 @@ def _are_nearly_alike(left: Term, right: Term) -> bool:
     one, other = normal_form(without_minus(left)), normal_form(without_minus(right))
     if one is None or other is None or one[1] != other[1]:
         return False
-    shared = sum(other[0].get(monomial) == factor for monomial, factor in one[0].items())
-    return (
-        shared > 0
-        and len(one[0]) == len(other[0])
-        and shared >= len(one[0]) - 1
-        and one[0].keys() == other[0].keys()
-        and (shared > 1 or not any(one[0].get(m) != other[0][m] for m in other[0] if m))
-    )
+    differing = [monomial for monomial, factor in one[0].items() if other[0].get(monomial) != factor]
+    is_mostly_shared = len(one[0]) > 2 or (len(one[0]) == 2 and differing == [frozenset()])
+    return one[0].keys() == other[0].keys() and len(differing) == 1 and is_mostly_shared
 
 
 def _has_bracket(term: Term) -> bool:

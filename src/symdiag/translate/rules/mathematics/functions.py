@@ -63,7 +63,9 @@ class Functions:
         term = rebuild(term, self.written)
         if not isinstance(term, Call) or term.name in self.definitions:
             return term
-        if (base := self.definitions.get(term.name.replace("'", "", 1))) and len(base.parameters) == 1:
+        if (base := self.definitions.get(term.name.replace("'", "", 1))) and base.parameters[1:] == ():
+            if not term.args[0].names <= set(base.parameters):
+                raise RefusedError
             return Bind("derivative", base.parameters[0], term.args[0], base.body)
         return Sym(f"{term.name.partition('#')[0]}({', '.join(map(_spelled, term.args))})")
 

@@ -9,6 +9,7 @@ from symdiag.translate.rules.notation.signs import vocabulary
 
 SLOW = vocabulary("""sin cos tan asin acos atan ln log exp root sum product integral limit gcd lcm floor ceiling""")
 """An identity that holds one of these can take a computer algebra system seconds to prove."""
+_SMALL = 30
 _TOO_LARGE = 1e8
 """Beyond this, a small difference between the sides is lost in rounding."""
 _DERIVATIVE = frozenset({"derivative"})
@@ -49,11 +50,7 @@ def never_holds(equation: Equation) -> bool:
 def is_provable(equation: Equation) -> bool:
     """Whether the engines prove such an identity quickly, if it is one."""
     sides = (equation.left, equation.right)
-    return any(uses_operator(side, _DERIVATIVE) for side in sides) or not any(
-        uses_operator(side, SLOW) for side in sides
-    )
-
-
-def whole_counterexample(equation: Equation, names: list[str]) -> dict[str, int] | None:
-    points = ({name: first + index for index, name in enumerate(names)} for first in (1, 2, 3, 5))
-    return next((point for point in points if equation.holds(point, 1e-4) is False), None)
+    if equation.is_polynomial or any(uses_operator(side, _DERIVATIVE) for side in sides):
+        return True
+    is_small = len(equation.names) <= 1 and sum(side.size for side in sides) <= _SMALL
+    return is_small and not any(uses_operator(side, SLOW) for side in sides)

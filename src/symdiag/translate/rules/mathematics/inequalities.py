@@ -53,7 +53,7 @@ class Inequalities:
         if earlier is not None and mention.step != PROBLEM and _is_rewritten(earlier, present):
             if _has_counterexample(earlier, present):
                 general = for_all(sorted(boundary.names), app("implies", earlier.formula, formula), self.draft.sort)
-                slip = Entry(Role.CLAIM, mention.step, general, entry.quote, is_suspect=True, why="inequality")
+                slip = Entry(Role.CLAIM, mention.step, general, entry.quote, is_suspect=True)
                 entry.uses = (self.draft.add(slip, mention.sentence.number),)
             elif boundary.is_linear and earlier.boundary.is_linear:
                 entry.role, entry.uses = Role.CLAIM, (earlier.entry,)

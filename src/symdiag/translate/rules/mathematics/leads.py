@@ -60,6 +60,7 @@ GENERAL_FACT = Phrases("fact that, recall that, formula, property, know that, ru
 ROOTS = Phrases(
     "so, thus, hence, therefore, gives, giving, yields, get, solutions, roots, quadratic formula, solving, ⇒"
 )
+_FEW_WORDS = 8
 
 
 def lead_of(mention: Mention, words: list[str]) -> Lead:
@@ -110,17 +111,12 @@ def is_brief(mention: Mention) -> bool:
 
 def goes_straight_on(mention: Mention, words: list[str]) -> bool:
     """Whether the words between two equations with the same left side leave it the same quantity."""
-    if (
-        cues.ANOTHER.occur_in(words)
-        or {"and", "or"} & set(words[-3:])
-        or (words[:1] == [","] and not cues.content(words))
-    ):
+    is_listed = {"and", "or"} & {*words[-3:], *mention.after[:1]} or (words[:1] == [","] and not cues.content(words))
+    if is_listed or cues.ANOTHER.occur_in(words):
         return False
-    return (
-        cues.is_procedural(words)
-        or (SAME_VALUE.occur_in(words) and not SEVERAL.occur_in(words))
-        or (lead_of(mention, words) is Lead.CONSEQUENCE and len(words) < 8)
-    )
+    if cues.is_procedural(words) or (SAME_VALUE.occur_in(words) and not SEVERAL.occur_in(words)):
+        return True
+    return len(words) < _FEW_WORDS and lead_of(mention, words) is Lead.CONSEQUENCE
 
 
 def draws_on_others(mention: Mention) -> bool:
@@ -147,7 +143,7 @@ def substitutes(mention: Mention) -> bool:
 def only_simplifies(mention: Mention) -> bool:
     """Whether the words before a formula leave no room for a value to have been put in."""
     words = cues.content(mention.lead)
-    return len(words) <= 6 and cues.is_procedural(words) and not SUBSTITUTION.occur_in(words)
+    return len(words) < _FEW_WORDS and cues.is_procedural(words) and not SUBSTITUTION.occur_in(words)
 
 
 def divides_by_unknown(mention: Mention, names: frozenset[str]) -> bool:

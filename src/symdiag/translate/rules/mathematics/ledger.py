@@ -8,7 +8,7 @@ from symdiag.logic.program import Role
 from symdiag.logic.terms import Sym
 from symdiag.translate.rules.mathematics.draft import Entry
 from symdiag.translate.rules.mathematics.estimates import estimate
-from symdiag.translate.rules.mathematics.mentions import Mention
+from symdiag.translate.rules.mathematics.stated import Stated
 from symdiag.translate.rules.mathematics.witness import Equation, rank, solve, typical
 
 MAX_FACTS = 12
@@ -24,11 +24,14 @@ class Standing(Enum):
 
 @dataclass(slots=True, eq=False)
 class Fact:
-    equation: Equation
+    stated: Stated
     entry: Entry
-    mention: Mention
     is_supposed: bool = False
     is_rounded: bool = False
+
+    @property
+    def equation(self) -> Equation:
+        return self.stated.equation
 
     @property
     def is_value(self) -> bool:

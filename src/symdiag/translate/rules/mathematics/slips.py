@@ -9,6 +9,7 @@ from symdiag.translate.rules.mathematics.calculations import Calculator, Link, h
 from symdiag.translate.rules.mathematics.leads import Lead
 from symdiag.translate.rules.mathematics.ledger import Fact, Ledger
 from symdiag.translate.rules.mathematics.measures import measures_in
+from symdiag.translate.rules.mathematics.mentions import RELATION
 from symdiag.translate.rules.mathematics.precision import is_result
 from symdiag.translate.rules.mathematics.stated import Slip, Stated
 from symdiag.translate.rules.mathematics.witness import Equation, solutions, solve
@@ -31,31 +32,27 @@ class Inquiry:
     ledger: Ledger
     history: list[Stated]
     calculator: Calculator
+    is_after_slip: bool
+    """If so, only the equation just before is a fair premise: older ones may be what that slip already broke with."""
 
     def slip(self) -> Slip | None:
         """For an equation that does not hold where the others do."""
         stated = self.stated
-        if not self._is_asserted():
+        if not self._is_asserted() or not self._has_current_functions():
             return None
         if not stated.equation.names:
-            return self._function_value()
-        if (why := expressions.is_miswritten(stated)) and not self._is_explained():
-            return Slip(why="expr " + why, is_general=True)
+            return None if cues.is_denied(stated.mention) or cues.ANOTHER.occur_in(stated.mention.before) else Slip()
+        if expressions.is_miswritten(stated) and not self._is_explained():
+            return Slip(is_general=True)
         if stated.place:
-            return self._replaced_in_side()
+            return None if self.is_after_slip else self._replaced_in_side()
         if self._is_worked_out():
             return self._wrongly_worked_out()
         if self._is_explained():
             return None
-        ways = (
-            self._rewriting,
-            self._root,
-            self._evaluation,
-            self._replaced_in_side,
-            self._replaced,
-            self._consequence,
-        )
-        return next(filter(None, (way() for way in ways)), None)
+        if (slip := self._rewriting() or self._root() or self._evaluation()) or self.is_after_slip:
+            return slip
+        return self._replaced_in_side() or self._replaced() or self._consequence()
 
     def holds_by_chance(self) -> bool:
         """Whether it shares only some solutions with the equation that it rewrites, as a misfactored one may."""
@@ -80,8 +77,16 @@ class Inquiry:
         return parent.names == equation.names and bool(parent.holds(zero)) and equation.holds(zero) is False
 
     def _is_asserted(self) -> bool:
-        mention = self.stated.mention
-        return not (self.calculator.conventions.abstract or cues.is_doubted(mention) or cues.is_supposed(mention))
+        mention, conventions = self.stated.mention, self.calculator.conventions
+        if conventions.abstract or (conventions.matrices and any(map(str.isupper, self.stated.equation.names))):
+            return False
+        return not (cues.is_doubted(mention) or cues.is_supposed(mention))
+
+    def _has_current_functions(self) -> bool:
+        """A chain soon reuses the letter of a function that it gave a formula itself."""
+        steps = [entry.step for entry in self.stated.definitions]
+        is_recent = all(step == PROBLEM or step >= self.stated.mention.step - 1 for step in steps)
+        return is_recent and not (steps and self.is_after_slip)
 
     def _is_explained(self) -> bool:
         """Whether it restates, or picks among the solutions of, an earlier equation in the same unknowns."""
@@ -97,18 +102,13 @@ class Inquiry:
         words = self.stated.mention.words_since(earlier.mention)
         return Lead.UNRELATED if words is None else leads.lead_of(self.stated.mention, words)
 
-    def _from(self, premises: list[Stated], why: str) -> Slip | None:
-        equation = self.stated.equation
-        if not all(premise.equation.is_smooth for premise in premises) or solve([equation], {}) is None:
+    def _from(self, premises: list[Stated]) -> Slip | None:
+        equation, others = self.stated.equation, [premise.equation for premise in premises]
+        if not all(other.is_smooth for other in others) or None in (solve([equation], {}), solve(others, {})):
             return None
-        is_general = solve([equation, *(premise.equation for premise in premises)], {}) is not None
-        return Slip(tuple(premise.as_premise() for premise in premises), f"{why} {is_general}", is_general)
-
-    def _function_value(self) -> Slip | None:
-        mention = self.stated.mention
-        is_recent = all(entry.step in (PROBLEM, mention.step) for entry in self.stated.definitions)
-        is_asserted = not cues.is_denied(mention) and not cues.ANOTHER.occur_in(mention.before)
-        return Slip(why="function") if is_recent and is_asserted else None
+        if any("or" in premise.mention.before[-2:] for premise in premises):
+            return None
+        return Slip(tuple(premises), is_general=solve([equation, *others], {}) is not None)
 
     def _is_worked_out(self) -> bool:
         """Whether the last left side is given again, with its calculation carried further."""
@@ -125,7 +125,7 @@ class Inquiry:
         link = Link(parent.link.right, self.stated.link.relation, self.stated.link.right)
         link.nearby = frozenset(measures_in(link.left, link.right))
         literal = calculator.literal(link, parent.formula.args[1], self.stated.formula.args[1])
-        return None if holds(literal) or any(map(holds, calculator.kinder(link))) else self._from([parent], "working")
+        return None if holds(literal) or any(map(holds, calculator.kinder(link))) else self._from([parent])
 
     def _rewriting(self) -> Slip | None:
         """An equation is rewritten as one that it does not imply."""
@@ -137,7 +137,7 @@ class Inquiry:
         ):
             return None
         lead = self._lead(self.history[-1])
-        is_under_way = parent is self.history[-1] and parent.is_rearranged
+        is_under_way = parent is self.history[-1] and parent.is_rearranged and parent.mention.before[-1:] != ["⇒"]
         if is_under_way and (lead is Lead.OTHERWISE_PUT or (lead is Lead.LIST and not cues.content(mention.lead))):
             lead = Lead.NEXT_LINE
         if lead is Lead.NEXT_LINE and not (parent.follows or leads.starts_derivation(parent.mention)):
@@ -146,9 +146,12 @@ class Inquiry:
             return None
         if lead not in (Lead.REWRITING, Lead.NEXT_LINE, Lead.CONSEQUENCE, Lead.SUBSTITUTION):
             return None
-        slip = self._from([parent], "rewriting " + lead.name + str(parent.equation.names == stated.equation.names))
+        slip = self._from([parent])
         is_direct = lead in (Lead.REWRITING, Lead.NEXT_LINE) or (lead is Lead.CONSEQUENCE and leads.is_brief(mention))
-        return None if slip and slip.is_general and (not is_direct or leads.draws_on_others(mention)) else slip
+        is_alone = not leads.draws_on_others(mention) and RELATION not in (
+            mention.words_since(self.history[-1].mention) or ()
+        )
+        return None if slip and slip.is_general and not (is_direct and is_alone) else slip
 
     def _parent(self) -> Stated | None:
         """The last equation, or a recent one with the same subject, as when two are simplified side by side."""
@@ -162,7 +165,8 @@ class Inquiry:
             and stated.is_pure
             and leads.only_simplifies(stated.mention)
         ):
-            return last if not any(fact.is_value for fact in self.ledger.linked(last.equation.names)) else None
+            gone = {Sym(name) for name in last.equation.names - names}
+            return None if any(old.subject in gone for old in self.history[-_REMEMBERED:]) else last
         alike = (
             old for old in self.history[: -_SIDE_BY_SIDE - 1 : -1] if stated.subject and old.subject == stated.subject
         )
@@ -183,7 +187,7 @@ class Inquiry:
         ):
             return None
         words = stated.mention.words_since(parent.mention)
-        return self._from([parent], "root") if words and leads.announces_roots(stated.mention, words) else None
+        return self._from([parent]) if words and leads.announces_roots(stated.mention, words) else None
 
     def _evaluation(self) -> Slip | None:
         """A symbol that was defined by a calculation is worked out from another."""
@@ -192,7 +196,7 @@ class Inquiry:
         if len(earlier) != 1 or (old := earlier[0]).is_value or old.equation.right.names or stated.equation.right.names:
             return None
         is_in_scope = old.mention.sentence.scope == stated.mention.sentence.scope
-        return self._from([old], "evaluation") if old.is_defined and is_in_scope else None
+        return self._from([old]) if old.is_defined and is_in_scope else None
 
     def _replaced_in_side(self) -> Slip | None:
         """The right side is not the left side with some symbols replaced by what they were said to equal."""
@@ -202,7 +206,7 @@ class Inquiry:
         if not (stated.place or stated.link.right.is_followed or leads.substitutes(stated.mention)):
             return None
         meanings = self._meanings(left.names, right.names)
-        return self._from(meanings, "replace link") if meanings else None
+        return self._from(meanings) if meanings else None
 
     def _replaced(self) -> Slip | None:
         """The same for a whole equation, which keeps one of its sides."""
@@ -213,7 +217,7 @@ class Inquiry:
             if not set(old.formula.args).isdisjoint(stated.formula.args) and self._is_in_force(old):
                 meanings = self._meanings(old.equation.names, stated.equation.names)
                 if meanings and old not in meanings:
-                    return self._from([old, *meanings], "replace equation")
+                    return self._from([old, *meanings])
         return None
 
     def _meanings(self, before: frozenset[str], after: frozenset[str]) -> list[Stated]:
@@ -226,6 +230,11 @@ class Inquiry:
 
     def _is_in_force(self, old: Stated) -> bool:
         is_in_scope = old.mention.sentence.scope in (0, self.stated.mention.sentence.scope)
+        is_past = old.mention.sentence is not self.stated.mention.sentence and not leads.substitutes(
+            self.stated.mention
+        )
+        if is_past and cues.is_supposed(old.mention) and not old.is_defined:
+            return False
         return is_in_scope and bool(old.equation.holds(self.ledger.at(old.equation.names)))
 
     def _consequence(self) -> Slip | None:
@@ -233,7 +242,7 @@ class Inquiry:
         stated, equation = self.stated, self.stated.equation
         if not self.history or (last := self.history[-1]).is_interrupted or not stated.is_pure:
             return None
-        lead = self._lead(last)
+        lead = Lead.UNRELATED if cues.WISH.occur_in(stated.mention.before) else self._lead(last)
         if lead not in (Lead.SUBSTITUTION, Lead.REWRITING, Lead.CONSEQUENCE) or solve([equation], {}) is None:
             return None
         linked = self.ledger.linked(equation.names)
@@ -249,11 +258,11 @@ class Inquiry:
             return None
         if lead is Lead.CONSEQUENCE and not (last.follows or any(fact.entry is last.entry for fact in facts)):
             return None
-        return Slip(tuple(fact.entry for fact in facts), "global " + lead.name)
+        return Slip(tuple(fact.stated for fact in facts))
 
 
 def _is_reliable(fact: Fact, scope: int) -> bool:
-    if fact.is_rounded or fact.mention.sentence.scope not in (0, scope):
+    if fact.is_rounded or fact.stated.mention.sentence.scope not in (0, scope):
         return False
     return not _is_alias(fact.equation) and not any(map(is_named_quantity, fact.equation.names))
 

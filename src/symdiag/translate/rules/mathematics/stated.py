@@ -76,7 +76,6 @@ class Stated:
 class Slip:
     """An equation is offered as following from these premises, and does not."""
 
-    premises: tuple[Entry, ...] = ()
-    why: str = ""
+    premises: tuple[Stated, ...] = ()
     is_general: bool = False
     """The premises allow it but do not imply it, so it is claimed for all values that satisfy them."""

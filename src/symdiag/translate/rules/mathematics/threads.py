@@ -3,12 +3,17 @@
 from dataclasses import dataclass, field
 from itertools import islice
 
-from symdiag.logic.program import PROBLEM
+from symdiag.logic.program import PROBLEM, Role
 from symdiag.logic.terms import Term, walk
 from symdiag.translate.rules.mathematics import cues, identities, leads
+from symdiag.translate.rules.mathematics.algebra import Algebra
+from symdiag.translate.rules.mathematics.calculations import Link, holds
+from symdiag.translate.rules.mathematics.draft import Entry
 from symdiag.translate.rules.mathematics.mentions import NEW_LINE, RELATION, Mention, Phrases
 from symdiag.translate.rules.mathematics.precision import is_result
+from symdiag.translate.rules.mathematics.stated import Slip, Stated
 from symdiag.translate.rules.mathematics.witness import Equation
+from symdiag.translate.rules.notation.numerals import RefusedError
 
 WHOLE_RESULT = Phrases(
     """simplifies to, simplify to, simplifies further to, reduces to, becomes, we get, gives, gives us, yields, obtain,
@@ -32,6 +37,7 @@ _SMALLEST = 4
 
 @dataclass(slots=True)
 class Thread:
+    algebra: Algebra
     expressions: list[Mention] = field(default_factory=list)
     """The latest expressions that stood on their own."""
     is_broken: bool = False
@@ -48,12 +54,40 @@ class Thread:
             self.expressions = [*self.expressions[-_REMEMBERED:], mention]
         if not earlier or term is None:
             return None
-        if _is_called_the_expression(mention):
+        if _is_called_the_expression(mention) and not self.algebra.draft.slips:
             return earlier[0] if not mention.formula.relations else None
         words = mention.words_since(earlier[0])
         return earlier[0] if words is not None and not was_broken and _is_rewriting(mention, words) else None
 
-    def explains(self, mention: Mention, term: Term) -> bool:
+    def read(self, source: Mention, mention: Mention) -> None:
+        """Raises `RefusedError`."""
+        link = Link(source.formula.sides[0], "↦", mention.formula.sides[0])
+        if link.left.term is None or link.right.term is None or link.left.lower or link.right.lower:
+            raise RefusedError
+        stated = self.algebra.state(mention, link, 0, link.left.term, link.right.term)
+        entry = Entry(Role.CLAIM, mention.step, stated.formula, mention.quote(0, 0), stated.definitions)
+        if identities.is_identity(stated.equation):
+            entry.is_firm = False
+            if not identities.is_provable(stated.equation):
+                raise RefusedError
+        elif self._is_miswritten(stated):
+            entry.formula = self.algebra.general_claim(stated, Slip(is_general=True)) or stated.formula
+            entry.is_suspect = True
+        else:
+            raise RefusedError
+        self.algebra.draft.add(entry, mention.sentence.number)
+
+    def _is_miswritten(self, stated: Stated) -> bool:
+        equation, algebra = stated.equation, self.algebra
+        if equation.left.names != equation.right.names or algebra.calculator.conventions.abstract:
+            return False
+        if not identities.never_holds(equation) or self._explains(stated.mention, equation.right):
+            return False
+        if not equation.names:
+            return not any(map(holds, algebra.calculator.kinder(stated.link)))
+        return not equation.holds(algebra.ledger.at(equation.names)) and not algebra.is_excused(stated)
+
+    def _explains(self, mention: Mention, term: Term) -> bool:
         """Whether `term` is a rewriting of some earlier expression, or of just one part of one."""
         wholes = (other.formula.sides[0].term for other in self.expressions if other is not mention)
         parts = (part for whole in wholes if whole for part in islice(walk(whole), _MAX_PARTS))

@@ -43,8 +43,11 @@ class Equation:
     @property
     def is_tame(self) -> bool:
         """Whether the engines decide it at once: it is linear, or a small polynomial in one unknown."""
-        parts = (*walk(self.left), *walk(self.right))
-        return (self.is_linear or len(self.names) == 1) and all(map(_is_polynomial, parts))
+        return (self.is_linear or len(self.names) == 1) and self.is_polynomial
+
+    @property
+    def is_polynomial(self) -> bool:
+        return all(_is_polynomial(part) for side in (self.left, self.right) for part in walk(side))
 
     @property
     def is_rational(self) -> bool:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from symdiag.logic.terms import IMAG, INF, ONE, PI, App, Bind, Num, Sym, Term, app, num, walk
+from symdiag.logic.evaluate import value_of
+from symdiag.logic.terms import IMAG, INF, ONE, PI, App, Bind, Num, Sym, Term, app, num, uses_operator, walk
 from symdiag.translate.rules.notation.conventions import Style
 from symdiag.translate.rules.notation.numerals import RefusedError
 from symdiag.translate.rules.notation.signs import Kind
@@ -20,6 +21,9 @@ _TERM_LEVEL = 3
 _RECIPROCALS = {"sec": "cos", "csc": "sin"}
 _TRIGONOMETRIC = ("sin", "cos", "tan", "cot", "sec", "csc")
 _OF_SEVERAL = ("gcd", "lcm", "min", "max")
+_SERIES = frozenset({"sum", "product"})
+_SMALL = 30
+"""Nodes in a radicand that is worked out to see whether it is negative."""
 _MAX_DETERMINANT = 4
 
 
@@ -176,8 +180,9 @@ def _root(parser: Parser, degree: Term | None) -> Term:
     radicand = parser.argument()
     if degree is not None:
         return app("root", radicand, degree)
-    if isinstance(radicand, Num) and radicand.value < 0:
-        return app("*", IMAG, app("sqrt", Num(-radicand.value)))
+    value = value_of(radicand) if radicand.size <= _SMALL and not uses_operator(radicand, _SERIES) else None
+    if value is not None and value < 0:
+        return app("*", IMAG, app("sqrt", Num(-value) if isinstance(radicand, Num) else app("neg", radicand)))
     return app("sqrt", radicand)
 
 

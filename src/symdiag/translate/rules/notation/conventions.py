@@ -36,6 +36,8 @@ class Conventions:
     functions: frozenset[str] = frozenset("fgh")
     """Letters that a bracket applies, where any other letter would multiply it."""
     imaginary: bool = False
+    indexed: bool = False
+    """The letter i also counts things."""
     euler: bool = False
     degrees: bool = False
     counting: bool = False
@@ -45,6 +47,8 @@ class Conventions:
     bases: tuple[int, ...] = ()
     """Numerals may be written in one of these."""
     base: int = 10
+    matrices: bool = False
+    """Capitals may stand for things that do not commute."""
     scaled: bool = False
     """There is a map or a model, on which an inch may equal a mile."""
     abstract: bool = False
@@ -56,7 +60,7 @@ _APPLIED = re.compile(
 )
 _BARE = re.compile(r"(?<![A-Za-z\\])([A-Za-z])\s*[-+=^*/<>]")
 _IMAGINARY = re.compile(r"complex|imaginary|roots? of unity|\bi\^\{?2|e\^\{[^{}]{0,12}i|\\mathrm\{i\}")
-_MULTIPLE_OF_I = re.compile(r"[-+] ?[0-9]*i\b(?! ?=)")
+_MULTIPLE_OF_I = re.compile(r"[0-9}] ?[-+] ?[0-9]*i\b(?! ?=)|[-+] ?[0-9b]+i\b")
 _INDEX = re.compile(r"_\{?i|\bi ?(?:=|\\le|<)|\bi\W{0,4}th\b")
 _EULER = re.compile(r"\\mathrm\{e\}|\be\^|\bln\b")
 _DEGREES = re.compile(r"\\circ\b|°|degree")
@@ -83,11 +87,13 @@ def conventions_of(problem: str, text: str) -> Conventions:
     return Conventions(
         functions=frozenset(functions),
         imaginary=bool(_IMAGINARY.search(text) or (_MULTIPLE_OF_I.search(text) and not _INDEX.search(text))),
+        indexed=bool(_INDEX.search(text)),
         euler=bool(_EULER.search(text)) and not re.search(r"\bd\^", text),
         degrees=bool(_DEGREES.search(text)),
         counting=bool(_COUNTING.search(text)),
         moduli=_moduli(problem, text),
         bases=_bases(text),
+        matrices="matri" in problem or "eigen" in problem,
         scaled=bool(_SCALED.search(problem)),
         abstract=bool(_ABSTRACT.search(problem.lower())),
     )

@@ -125,6 +125,8 @@ class Parser(Cursor):
         token = self.peek()
         if token.kind is Kind.NUMBER:
             before = self.peek(-1)
+            if before.text == ")" and token.text in ("2", "3") and not token.spaced and not token.region:
+                return False  # `(0.6c)2` has more likely lost a superscript
             return before.text in (")", "!", "⌋") or (before.text == "}" and token.region > 0)
         if token.text == "d" and self.bound[-1:] == ["d"] and self.peek(1).kind is Kind.LETTER:
             return False
@@ -302,6 +304,8 @@ class Parser(Cursor):
         if self.sees("^", "{", "-", "1", "}", "(") or self.sees("^", "-", "1", "("):
             return True
         if self.sees("/", "2") and name == "t_1":
+            return True
+        if "_" in name and name[0] not in self.conventions.functions and self.sees("(") and self.peek(2).text == ")":
             return True
         if self.sees("[") and (name == "E" or name in self.conventions.functions):
             return True

@@ -35,7 +35,7 @@ def of_readings(verifications: dict[str, Verification], steps: int) -> Settlemen
             results.append(upheld(kind, why))
         elif strict.status is Status.FAILED:
             misread += [dismissed(each, "it does not fail in a more charitable reading") for each in strict.findings]
-            results.append(kind)
+            results.append(_only_charitably(kind))
         elif kind.status is Status.FAILED:
             # The literal reading cannot speak for a step that it has built on one of its own misreadings.
             derailed = bool(misread) and strict.status in (Status.PROPAGATED, Status.UNCHECKED)
@@ -43,8 +43,15 @@ def of_readings(verifications: dict[str, Verification], steps: int) -> Settlemen
             why = "it is false in the most charitable reading, and the literal one has already failed"
             results.append(upheld(kind, why) if derailed and refuted else strict)
         else:
-            results.append(kind if strict.status in (Status.PROPAGATED, Status.UNCHECKED) else strict)
+            results.append(_only_charitably(kind) if strict.status in (Status.PROPAGATED, Status.UNCHECKED) else strict)
     return Settlement(without_orphans(results), misread, verifications)
+
+
+def _only_charitably(result: StepResult) -> StepResult:
+    """Charity is enough to spare a step, but not to prove it."""
+    if result.status is not Status.VERIFIED:
+        return result
+    return replace(result, status=Status.PARTIAL, reason="it holds only in a charitable reading", settled=False)
 
 
 def without_orphans(results: list[StepResult]) -> list[StepResult]:

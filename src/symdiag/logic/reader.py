@@ -160,7 +160,7 @@ class _Builder:
             raise ProgramError(f"write {head}({_FORMS[head].removesuffix('?')}), not {len(args)} argument(s)")
         step = step_of(tree) or PROBLEM
         if form[0] == "Step":
-            if step_of(tree) is None or (step == PROBLEM and head != "opaque"):
+            if step_of(tree) is None or (step == PROBLEM and head not in ("opaque", "assume")):
                 raise ProgramError(f"the step must be a whole number from 1 to {MAX_STEP:,}")
             args = args[1:]
         match head, args:

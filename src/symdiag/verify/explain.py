@@ -204,7 +204,10 @@ class _Explainer:
         body: Term = claim
         while isinstance(body, Bind) and body.op == "forall":
             body = body.body
-        return self._example(Label.ALGEBRA_ERROR, f"{self._speaker.term(body)} does not always hold", claim, [])
+        message = f"{self._speaker.term(body)} does not always hold"
+        if isinstance(body, App) and body.op == "implies" and self._statement.quote:
+            message = f"{quoted(self._statement)} does not follow from {self._speaker.term(body.args[0])}"
+        return self._example(Label.ALGEBRA_ERROR, message, claim, [])
 
     def _unsupported(self, claim: Term, facts: list[Fact]) -> _Account | None:
         statement, prover = self._statement, self._prover

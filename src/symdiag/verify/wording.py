@@ -46,7 +46,7 @@ def quoted(statement: Statement) -> str:
 def attributed(statement: Statement) -> str:
     if statement.role is Role.CONSTRAINT:
         return f"it is taken that {quoted(statement)}"
-    verb = "assumes" if statement.role in (Role.ASSUME, Role.CONJECTURE, Role.WLOG) else "says"
+    verb = "assumes" if statement.step and statement.role in (Role.ASSUME, Role.CONJECTURE, Role.WLOG) else "says"
     return f"{places([statement])} {verb} {quoted(statement)}"
 
 

@@ -8,11 +8,11 @@ from symdiag.diagnosis import Evidence, EvidenceKind, Finding, Label, Source
 from symdiag.engines import intervals
 from symdiag.engines.outcome import EXACT, Outcome
 from symdiag.logic.evaluate import constant
-from symdiag.logic.operators import NUMERIC
+from symdiag.logic.operators import NUMERIC, RELATIONS
 from symdiag.logic.printer import format_signature, format_term
 from symdiag.logic.program import Role, Statement
 from symdiag.logic.sorts import Sorts
-from symdiag.logic.terms import App, Atom, Bind, Call, Sym, Term, app, conjoin, disjoin, negate, uses_operator, walk
+from symdiag.logic.terms import App, Bind, Call, Sym, Term, app, conjoin, disjoin, negate, uses_operator, walk
 from symdiag.verify import examples
 from symdiag.verify.context import Fact, Trust, formulas, joined_to, nearest_first
 from symdiag.verify.dimensions import Dimensions
@@ -24,6 +24,8 @@ from symdiag.verify.wording import Speaker, attributed, places, quoted, sides
 
 MAX_SOURCES_TOLD = 6
 _ROUNDED_DIGITS = 7
+_ALGEBRA = frozenset({"+", "-", "*", "/", "^", "neg", "sqrt", "abs", "exp", "ln", "log"})
+_LOGIC = RELATIONS | {"forall", "exists", "and", "or", "not", "implies", "iff", "distinct", "member", "range", "list"}
 _BRANCHING = frozenset({"or", "abs", "^", "sqrt", "*"})
 """What can give an equation more than one solution."""
 
@@ -139,6 +141,8 @@ class _Explainer:
         return claim
 
     def _clash_label(self, claim: Term, core: list[Fact]) -> Label:
+        if not core and _is_pure_logic(claim):
+            return Label.CONTRADICTION
         if not core:
             symbolic = claim.names or uses_operator(claim, frozenset({"forall", "derivative", "integral", "limit"}))
             return Label.ALGEBRA_ERROR if symbolic else Label.ARITHMETIC_ERROR
@@ -207,7 +211,7 @@ class _Explainer:
         message = f"{self._speaker.term(body)} does not always hold"
         if isinstance(body, App) and body.op == "implies" and self._statement.quote:
             message = f"{quoted(self._statement)} does not follow from {self._speaker.term(body.args[0])}"
-        return self._example(Label.ALGEBRA_ERROR, message, claim, [])
+        return self._example(self._clash_label(claim, []), message, claim, [])
 
     def _unsupported(self, claim: Term, facts: list[Fact]) -> _Account | None:
         statement, prover = self._statement, self._prover
@@ -302,4 +306,9 @@ def _is_equation(formula: Term) -> bool:
 def _needs_solving(formula: Term) -> bool:
     """An equation or inequality that does not simply give one symbol its value or its bound."""
     terms = sides(formula)
-    return bool(terms) and not any(isinstance(term, Sym | Call | Atom) for term in terms)
+    return uses_operator(formula, _ALGEBRA) and bool(terms) and not any(isinstance(term, Sym | Call) for term in terms)
+
+
+def _is_pure_logic(claim: Term) -> bool:
+    """It quantifies, but calculates nothing, as a claim about the arrangements in a puzzle does."""
+    return uses_operator(claim, frozenset({"forall", "exists"})) and claim.operators <= _LOGIC

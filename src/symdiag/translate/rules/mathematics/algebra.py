@@ -197,7 +197,7 @@ class Algebra:
             is_inherited = not equation.right.names and any(
                 fact.is_rounded for fact in self.ledger.linked(equation.names)
             )
-            is_rough = link.relation == "≈" or is_inherited
+            is_rough = link.relation == "≈" or is_inherited or link.left.has("pi") != link.right.has("pi")
             sides = ((link.left, equation.left), (link.right, equation.right))
             width = sum(precision.slack(side, term, self.calculator.exact, point) for side, term in sides)
             if abs(left - right) <= width * 0.999 + (_ROUNDING * abs(right) if is_rough else 0):

@@ -7,15 +7,19 @@ from symdiag.logic.program import PROBLEM, Role
 from symdiag.logic.terms import INF, App, Bind, Num, Term, app, uses_operator, walk
 from symdiag.translate.rules.mathematics import cues, measures, precision
 from symdiag.translate.rules.mathematics.calculations import EQUALITIES, Calculator, Link, holds
-from symdiag.translate.rules.mathematics.draft import Draft, Entry
+from symdiag.translate.rules.mathematics.draft import LOOSE, Draft, Entry
 from symdiag.translate.rules.mathematics.estimates import estimate, exact_value
 from symdiag.translate.rules.mathematics.identities import SLOW
 from symdiag.translate.rules.mathematics.mentions import Mention, Sentence
 from symdiag.translate.rules.mathematics.vectors import entrywise
 from symdiag.translate.rules.notation.numerals import RefusedError
 
-_NEARBY_SIDES = 4
+_NEARBY_SIDES, _NEARBY_WORDS = 4, 3
+_REPEATED_WITHIN = 6
+"""A calculator mark repeats the calculation that it stands in, which is one claim and not two."""
+_TEST_LINES = 3
 _PLAIN_BINDER = 14
+_HALF = 0.5001
 _CLOSE = 1e-9
 
 
@@ -25,6 +29,14 @@ def numbers_in(term: Term) -> list[Fraction]:
 
 def _is_transcendental(equation: App) -> bool:
     return uses_operator(equation, SLOW) and any(exact_value(side) is None for side in equation.args)
+
+
+def _is_stretched(link: Link, formula: Term) -> bool:
+    """Whether a result is further out than rounding it to its last digit explains."""
+    if not isinstance(formula, App) or formula.op != "approx":
+        return False
+    left, right, _ = formula.args
+    return abs(estimate(app("-", left, right)) or 0) > precision.slack(link.right, right, set()) * _HALF
 
 
 def _is_laborious(left: Term, right: Term) -> bool:
@@ -37,13 +49,32 @@ def _is_unbounded(term: Term) -> bool:
     return term == INF or (isinstance(term, App) and any(map(_is_unbounded, term.args)))
 
 
+def _ends_in_mismatch(mention: Mention) -> bool:
+    """Whether the next lines bring a formula down to two different numbers, as the test of a wrong value does."""
+    following: Mention | None = mention
+    for _ in range(_TEST_LINES):
+        following = following and following.next_relation
+        if following is None or len(cues.content(following.lead)) > _NEARBY_WORDS:
+            return False
+        first, *others = (side.term for side in following.formula.sides)
+        if len(others) == 1 and isinstance(first, Num) and isinstance(others[0], Num) and first != others[0]:
+            return following.formula.relations[0] in ("=", "\\=") and not following.formula.sides[1].trailing
+    return False
+
+
 def _states_a_rate(link: Link) -> bool:
-    """`1 turn = 2π radians` and `2/5 = 12 acres` match two amounts; they work nothing out."""
+    """`1 turn = 2π radians`, `2/5 = 12 acres` and `2 hens + 1 cow = 8 legs` only match two amounts."""
     left, right = link.left.term, link.right.term
-    if left is None or right is None or not precision.is_result(left) or link.relation not in EQUALITIES:
+    if left is None or right is None or link.relation not in EQUALITIES:
         return False
-    is_share = 0 < abs(estimate(left) or 0) < 1 < abs(estimate(right) or 0) and not link.left.tokens[0].region
-    return is_share or (bool(measures.unit_words(link.left)) and precision.is_result(right))
+    is_fraction = len(link.left.tokens) == 3 and link.left.has("/") and not link.left.tokens[0].region
+    is_share = (is_fraction or link.left.has("%")) and 0 < abs(estimate(left) or 0) <= 1 < abs(estimate(right) or 0)
+    if is_share and (is_fraction or precision.is_result(left)):
+        return True
+    units = {tuple(unit[:1]) for unit in measures.unit_words(link.left)}
+    if len(units) > 1 and not link.left.has("*", "/", "÷") and tuple(link.right.trailing[:1]) not in {(), *units}:
+        return abs(estimate(right) or 0) >= 2 * abs(estimate(left) or 0)
+    return bool(units) and precision.is_result(left) and precision.is_result(right)
 
 
 @dataclass(slots=True)
@@ -60,7 +91,13 @@ class Arithmetic:
         conversion = self.calculator.conversion(link)
         formula = conversion or self.calculator.literal(link, left, right)
         entry = Entry(Role.CLAIM, mention.step, formula, mention.quote(place, place + 1), subject=left)
+        if any((old.step, old.formula) == (entry.step, formula) for old in self.draft.entries[-_REPEATED_WITHIN:]):
+            return
         truth = holds(formula)
+        if truth and (self.calculator.conventions.abstract or self.calculator.conventions.bases):
+            self.draft.skip(mention.step, "its signs or numerals may not have their usual meaning")
+        if truth and _is_stretched(link, formula):
+            self.draft.skip(mention.step, LOOSE)
         if not truth:
             if not self._is_asserted(mention, link, place, is_conversion=bool(conversion)):
                 raise RefusedError
@@ -70,7 +107,9 @@ class Arithmetic:
                 link.left.choices or link.right.choices or _is_unbounded(left) or _is_unbounded(right) or link.modulus
             ):
                 raise RefusedError
-            link.nearby = frozenset(measures.measures_in(*mention.formula.sides[place : place + _NEARBY_SIDES]))
+            beside = measures.measures_in(*mention.formula.sides[place : place + _NEARBY_SIDES])
+            link.nearby = frozenset(beside | measures.unspoken(beside, [*mention.text.problem_words, *mention.before]))
+            link.after = tuple(mention.after[:_NEARBY_WORDS])
             if truth is False and not conversion:
                 entry.kinder = next((other for other in self.calculator.kinder(link) if holds(other)), None)
             entry.is_suspect = entry.kinder is None
@@ -101,6 +140,8 @@ class Arithmetic:
         if self.calculator.conventions.abstract or (link.relation == "≡" and link.modulus is None):
             return False
         if cues.is_cut_short(mention, place) or cues.is_cut_short(mention, place + 1):
+            return False
+        if "estimate" in mention.text.problem_words or _ends_in_mismatch(mention):
             return False
         is_test = self._is_test(link)
         if cues.is_doubted(mention, is_test=is_test):

@@ -2,13 +2,14 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from symdiag.logic.evaluate import value_of
 from symdiag.logic.terms import App, Num, Term, app, conjoin, disjoin, num, uses_operator
 from symdiag.translate.rules.mathematics import measures, precision
 from symdiag.translate.rules.mathematics.estimates import are_close, estimate, exact_value
+from symdiag.translate.rules.notation.constructs import radians
 from symdiag.translate.rules.notation.conventions import Conventions
 from symdiag.translate.rules.notation.formulas import Side, read_side
 from symdiag.translate.rules.notation.signs import Kind, vocabulary
@@ -29,6 +30,10 @@ _LOOSE_PLACES = 2
 _IRRATIONAL = vocabulary("sqrt root ^ pi exp ln log sin cos tan asin acos atan")
 _MANY = 20
 """Beyond this, the nearest whole number will do for a value."""
+_POWERS, _PI = frozenset("^"), frozenset({"pi"})
+_FALLS = vocabulary("loss decrease drop decline less fewer lower short shortfall deficit debt below down reduction")
+"""After a number, these stand for its minus sign."""
+_HEDGES = vocabulary("roughly approximately approx about rounded")
 _MAX_RUN_ON = 4
 _MAX_READINGS = 6
 
@@ -42,7 +47,9 @@ class Link:
     right: Side
     modulus: Term | None = None
     nearby: frozenset[measures.Measure] = frozenset()
-    """Units on the other sides of its formula."""
+    """Units that its numbers may be in, though they are not written beside them."""
+    after: tuple[str, ...] = ()
+    """The first few words after its formula."""
 
 
 def holds(formula: Term) -> bool | None:
@@ -56,6 +63,8 @@ def holds(formula: Term) -> bool | None:
         case App("approx", (left, right, Num(width))):
             gap = estimate(app("-", left, right))
             return None if gap is None else abs(gap) <= width * (1 + 1e-9)
+        case App("=", (_, App("set"))):
+            pass
         case App(op, (left, right)) if op in ORDERS or op in ("=", "\\="):
             return _compare(op, left, right)
     value = value_of(app("ite", formula, num(1), num(0)))
@@ -92,7 +101,9 @@ class Calculator:
                 return app("=", app("mod", left, link.modulus), right)
             return app("=", app("mod", left, link.modulus), app("mod", right, link.modulus))
         if link.right.remainder is not None and isinstance(left, App) and left.op == "/":
-            return app("=", left.args[0], app("+", app("*", left.args[1], right), link.right.remainder))
+            (dividend, divisor), rest = left.args, link.right.remainder
+            whole = app("=", dividend, app("+", app("*", divisor, right), rest))
+            return whole if holds(app("<", rest, app("abs", divisor))) else conjoin([whole, app("<", rest, divisor)])
         if link.left.lower or link.right.lower:
             lefts, rights = (left, link.left.lower or left), (right, link.right.lower or right)
             pairs = [[self._equation(link, one, other) for other in rights] for one in lefts]
@@ -136,26 +147,33 @@ class Calculator:
                 yield self.literal(link, reading, start)
         if link.left.has("%") != link.right.has("%"):
             yield self.literal(link, left, app("/", right, num(100)))
-        for whole, value in self._whole_results(left, lefts[-1], right):
+        for whole, value in self._whole_results(lefts, right):
             if precision.decimals(link.left) or abs(estimate(whole) or 0) > _MANY or link.relation == "≈":
                 yield app("=", app("round", value), whole)
             if link.relation == "≈" or _is_quotient(left) or link.right.has("%"):
                 yield _rounded(value, whole)
-        is_reduced = precision.is_numeral(right) or not uses_operator(right, frozenset("^"))
-        for modulus in self.conventions.moduli if is_reduced else ():
-            yield app("=", app("mod", left, num(modulus)), app("mod", right, num(modulus)))
+        for modulus in self.conventions.moduli:
+            if abs(right.value) <= modulus if isinstance(right, Num) else not uses_operator(right, _POWERS):
+                yield self.literal(replace(link, modulus=num(modulus)), left, right)
+        if uses_operator(left, _PI) != uses_operator(right, _PI):
+            yield app("approx", left, right, precision.as_tolerance(_TABLE_ERROR * abs(estimate(right) or 0)))
+            yield self.literal(link, radians(left), right)
+            yield self.literal(link, left, radians(right))
+        if not _FALLS.isdisjoint(link.after):
+            yield from (self.literal(link, app("abs", reading), right) for reading in lefts)
+        if not _HEDGES.isdisjoint(link.after):
+            yield self.literal(replace(link, relation="≈"), left, right)
         yield from self._in_other_units(link, left, right)
         yield from self._in_other_bases(link)
 
-    def _whole_results(self, left: Term, bare: Term, right: Term) -> Iterator[tuple[Term, Term]]:
-        """A whole number on the right, with each value that it could be rounded from."""
-        value = exact_value(right)
-        if value is not None and isinstance(right, Num) and value.denominator == 1:
-            yield right, left
-        elif value is not None and precision.is_numeral(right) and (value * 100).denominator == 1:
-            yield from (
-                (Num(value * 100), each) for each in (app("*", left, num(100)), bare) if not isinstance(right, Num)
-            )
+    def _whole_results(self, lefts: list[Term], right: Term) -> list[tuple[Term, Term]]:
+        """A whole number or percentage on the right, with each value that it could be rounded from."""
+        value = exact_value(right) if precision.is_numeral(right) else None
+        if isinstance(right, Num):
+            return [(right, lefts[0])] if right.value.denominator == 1 else []
+        if value is None or (value * 100).denominator > 1:
+            return []
+        return [(Num(value * 100), each) for each in (app("*", lefts[0], num(100)), *lefts)]
 
     def _run_on(self, side: Side) -> Iterator[Term]:
         """The first number of `5 × 4` in `2 + 3 = 5 × 4 = 20`, where the sign = only means "makes"."""
@@ -169,6 +187,8 @@ class Calculator:
         found = measures.measures_in(link.left, link.right) | link.nearby
         for factor in measures.prefix_factors(link.left, link.right):
             yield self.literal(link, app("*", left, Num(factor)), right)
+        for factor in measures.smaller_units(link.right) if not measures.unit_words(link.left) else ():
+            yield self.literal(link, app("/", left, Num(factor)), right)
         if not found:
             return
         one, other = (

@@ -12,13 +12,15 @@ from symdiag.translate.rules.mathematics.mentions import (
 )
 from symdiag.translate.rules.mathematics.precision import is_numeral
 from symdiag.translate.rules.notation.sentences import Run
-from symdiag.translate.rules.notation.signs import Kind, vocabulary
+from symdiag.translate.rules.notation.signs import Kind, Token, vocabulary
+from symdiag.translate.rules.notation.words import CLAUSE_WORDS
 
 DOUBT = Phrases(
     """if, whether, suppose, assume, unless, until, wrongly, incorrectly, mistakenly, erroneously, claim-,
     not true that, false that, such that, so that, is it, is not, cannot have, can't have, to show, to prove, to check,
     to verify, instead of, rather than, wrote that, said, thought, maybe, perhaps, mistake, error, would mean,
-    would imply, would require, check that, verify that, i wrote, i had, i got, earlier, before"""
+    would imply, would require, check that, verify that, i wrote, tempting, tempted, can't, cannot, naively,
+    the student, i had, i got"""
 )
 """Before a formula in its clause, these mean that the writer does not stand by it."""
 WISH = Phrases("would, want, wants, to have, to get, must, require-, need, needs, should, does")
@@ -31,7 +33,8 @@ DENIAL = Phrases(
 REJECTION = Phrases(
     """invalid, inconsistent, not possible, not valid, not a valid, not work, doesn't work, not satisfy, not satisfied,
     doesn't satisfy, not a solution, no solution, no solutions, not equal, isn't possible, fails, extraneous,
-    not make sense, doesn't make sense, not consistent, not match, doesn't match, no real, no integer, not lie"""
+    not make sense, doesn't make sense, not consistent, not match, doesn't match, no real, no integer, not lie, differ,
+    differs, unequal"""
 )
 """These may reject a formula, or only the number that it works out."""
 
@@ -70,7 +73,7 @@ OPERATES_ON_NEXT = Phrases(
 )
 """Words that make the formula after them only the end of an expression."""
 OPERATES_ON_LAST = Phrases(
-    """plus, minus, over, divided, multiplied, and a, and one, and #, out of, more than #, less than #, fewer than #,
+    """plus, minus, over #, divided, multiplied, and a, and one, and #, out of, more than #, less than #, fewer than #,
     more than =, less than =, times #, times =, to the power, raised, squared, cubed, factorial, remainder,
     with a remainder, with remainder, r #, mod, modulo, in base, base, #, =, repeating, recurring, of #, point, choose,
     root"""
@@ -93,9 +96,20 @@ _TAKES_OPERAND = Phrases(
     """by, for, step, add, adding, subtract, subtracting, calculate, compute, evaluate, find, simplify, expand,
     substitute, substituting, from, value of, equation"""
 )
+_PIECEWISE = Phrases("otherwise, else, elsewhere, interval, on #, for =, when =, whenever =")
+_PERIODIC = Phrases("period, periodic, odd function, even function, is odd, is even, piecewise")
+_QUALIFIES = Phrases("nearest, sig, significant, absolute, shifted, top and, numerator and")
+"""Just after a formula, these say that it is not meant to the letter."""
+_QUALIFIED_WITHIN = 5
+_PREPOSITIONS = vocabulary("of in on for when")
+_INSIDE_PHRASE = Phrases("many as, much as, of # and")
+_LABEL_WORDS = 5
 _MARKS = frozenset((RELATION, EXPRESSION, NEW_LINE, ",", ".", ":", ";", "?", "⇒", "(", ")"))
 _CLAUSE_ENDS = ("so", "thus", "hence", "therefore", "then", "get", "gives", "since", "because")
 _BEFORE_FACT = vocabulary("have get gives and know factor factorize write using")
+_NUMBERED = vocabulary(
+    """day week month year step page chapter part round option case item number question problem level"""
+)
 _JOINERS = frozenset(("and", ",", NEW_LINE, ":", "("))
 
 
@@ -115,7 +129,7 @@ def own_clause(mention: Mention) -> list[str]:
 def is_doubted(mention: Mention, *, is_test: bool = True) -> bool:
     """A formula that is no test of a known value is a calculation, which even a wish asserts."""
     before = own_clause(mention)
-    if until(mention.after, RELATION)[-1:] == ["?"] or casts_doubt(before):
+    if until(mention.after, RELATION)[-1:] == ["?"] or mention.after[:1] == ["would"] or casts_doubt(before):
         return True
     return is_test and ("would" in before or WISH.occur_in(_last_clause(before)[-3:]))
 
@@ -140,6 +154,8 @@ def is_denied(mention: Mention, *, is_test: bool = True) -> bool:
     words = mention.sequel
     start = next((index for index, word in enumerate(words) if word not in _MARKS), len(words))
     if words[start : start + 1] == ["no"] and words[start + 1 : start + 2] in ([","], ["."], [")"]):
+        return True
+    if REJECTION.begin(words[words[0] == "does" :] if words else words):
         return True
     remark = until(words[start:], ".")
     if len(content(remark)) < 6:
@@ -172,9 +188,10 @@ def is_defining(mention: Mention) -> bool:
 
 
 def is_piece(mention: Mention) -> bool:
-    """Whether a formula is said to hold only where some condition does."""
+    """Whether a formula for a function may hold on only a part of its domain."""
     after = [word for word in mention.after[:5] if word not in (",", NEW_LINE, "(")]
-    return bool(after) and after[0] in ("if", "for", "when", "whenever", "on") and after[1:2] != ["all"]
+    is_limited = bool(after) and after[0] in ("if", "for", "when", "whenever", "on") and after[1:2] != ["all"]
+    return is_limited or _PIECEWISE.occur_in(mention.sentence.words) or _PERIODIC.occur_in(mention.text.problem_words)
 
 
 def is_cut_short(mention: Mention, side: int) -> bool:
@@ -185,16 +202,42 @@ def is_cut_short(mention: Mention, side: int) -> bool:
     if side == 0:
         first, before = formula.sides[0], mention.before
         if content(before[-1:]) and first.tokens:
+            if _starts_with_label(before[-1], first.tokens):
+                return True
             is_attached = not first.tokens[0].spaced and first.tokens[0].text in "(["
             if is_attached or (
                 is_numeral(first.term) and not OPENS_CLAUSE.end(before) and before[-1] not in _BEFORE_FACT
             ):
                 return True
-        return OPERATES_ON_NEXT.end(before) or _follows_unfinished(mention)
+        is_counted = before[-3:-2] == [EXPRESSION] and before[-1] == "of"
+        return is_counted or _ends_a_label(before) or OPERATES_ON_NEXT.end(before) or _follows_unfinished(mention)
     if side < len(formula.relations):
         return False
     after = mention.after
+    if _QUALIFIES.occur_in(after[:_QUALIFIED_WITHIN]):
+        return True
     return OPERATES_ON_LAST.begin(after) or (after[1:2] == [EXPRESSION] and after[0] in MEASURES)
+
+
+def _ends_a_label(before: list[str]) -> bool:
+    """In `Perimeter of 3 x 4 = 14`, the words with no verb and the numbers after them name one quantity."""
+    if _INSIDE_PHRASE.end(before):
+        return True
+    label = before
+    for mark in (NEW_LINE, ":", RELATION):
+        label = since(label, mark)
+    if len(label) < 2 or label[-1] not in _PREPOSITIONS or "total" in label or not CLAUSE_WORDS.isdisjoint(label[:-1]):
+        return False
+    return len(label) == 2 or (len(label) <= _LABEL_WORDS and label[1] == "of")
+
+
+def _starts_with_label(word: str, tokens: list[Token]) -> bool:
+    """`Day 3 - 40 + 20` and `Total -6 + 12` may hold a dash where they seem to hold a minus sign."""
+    if tokens[0].region:
+        return False
+    if tokens[0].text == "-":
+        return word not in CLAUSE_WORDS and word not in _TAKES_OPERAND and word not in ("of", "at", "for")
+    return word.removesuffix("s") in _NUMBERED and [token.text for token in tokens[1:2]] == ["-"]
 
 
 def _follows_unfinished(mention: Mention) -> bool:

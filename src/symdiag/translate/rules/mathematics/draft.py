@@ -11,6 +11,7 @@ from symdiag.logic.terms import IMAG, App, Call, Term, uses_operator, walk
 from symdiag.translate.rules.notation.parser import is_function
 
 UNPROVED = "it takes an equation as given"
+LOOSE = "it holds only if it is read loosely"
 UNREAD_FORMULA = "it holds a formula that was not read"
 UNREAD_PROSE = "its words were not read"
 
@@ -112,6 +113,8 @@ class Draft:
         for entry in sorted(entries, key=lambda entry: entry.step):
             formula = entry.kinder if kindly and entry.kinder else entry.formula
             role = Role.ASSUME if kindly and not entry.is_firm and entry.role is not Role.GIVEN else entry.role
+            if formula is not entry.formula:
+                opaques[Opaque(entry.step, LOOSE)] = None
             if role is Role.ASSUME:
                 opaques[Opaque(entry.step, UNPROVED)] = None
             uses = {used.id: None for used in _cited(entry) if used.id in statements} if role in INFERRED else {}

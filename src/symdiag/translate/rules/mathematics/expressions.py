@@ -3,7 +3,7 @@
 from symdiag.engines.polynomials import normal_form
 from symdiag.logic.terms import App, Term, uses_operator, walk
 from symdiag.translate.rules.mathematics import cues, identities, leads
-from symdiag.translate.rules.mathematics.functions import parameters_of, without_minus
+from symdiag.translate.rules.mathematics.functions import as_polynomial, parameters_of
 from symdiag.translate.rules.mathematics.leads import Lead
 from symdiag.translate.rules.mathematics.mentions import Phrases, since
 from symdiag.translate.rules.mathematics.stated import Stated
@@ -42,12 +42,15 @@ def _is_meant_as_identity(stated: Stated) -> bool:
         return True
     if parameters_of(stated.subject):
         return leads.lead_of(mention, mention.lead) is Lead.REWRITING
+    is_factoring = _is_product(left) != _is_product(right) and leads.FACTORING.occur_in(cues.own_clause(mention))
+    if is_announced and is_factoring and not stated.equation.is_linear:
+        return True
     if SETS_UP.occur_in(since(mention.lead, ".")) or cues.is_denied(mention) or mention.before[-1:] == ["⇒"]:
         return False
     if stated.link.right.is_followed:
         return all(side.term and side.term.names == left.names for side in mention.formula.sides)
-    is_factoring = is_announced and _is_product(left) != _is_product(right) and not stated.equation.is_linear
-    return is_factoring or (_are_nearly_alike(left, right) and not _continues_equation(stated))
+    is_expanding = is_announced and _is_product(left) != _is_product(right) and not stated.equation.is_linear
+    return is_expanding or (_are_nearly_alike(left, right) and not _continues_equation(stated))
 
 
 def _is_announced(stated: Stated) -> bool:
@@ -76,7 +79,7 @@ def _are_nearly_alike(left: Term, right: Term) -> bool:
         left, right = left.args[0], right.args[0]
     if max(left.size, right.size) > _MAX_EXPANDED or not any(map(_has_bracket, (left, right))):
         return False
-    one, other = normal_form(without_minus(left)), normal_form(without_minus(right))
+    one, other = normal_form(as_polynomial(left)), normal_form(as_polynomial(right))
     if one is None or other is None or one[1] != other[1]:
         return False
     differing = [monomial for monomial, factor in one[0].items() if other[0].get(monomial) != factor]
@@ -105,5 +108,7 @@ def _is_solved_next(stated: Stated) -> bool:
     ):
         return False
     after = Equation(left, right)
+    if after.ratio_to(stated.equation):
+        return True
     point = solve([after], {})
     return point is not None and not identities.is_identity(after) and bool(stated.equation.holds(point))

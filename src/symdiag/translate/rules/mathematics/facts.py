@@ -80,16 +80,16 @@ _TABLE: dict[str, Meaning] = {
     "the sum of L is N": _equals(_op("+")),
     "the product of L is N": _equals(_op("*")),
     "the difference between|of N and N is P": _equals(lambda one, other: app("abs", app("-", one, other))),
-    "the square root of N is P": _equals(_op("sqrt")),
-    "the square of N is N": _equals(lambda number: app("^", number, num(2))),
-    "half of N is N": _equals(lambda number: app("/", number, num(2))),
-    "twice N is N": _equals(lambda number: app("*", num(2), number)),
+    "the square root of A is P": _equals(_op("sqrt")),
+    "the square of A is N": _equals(lambda number: app("^", number, num(2))),
+    "half of A is N": _equals(lambda number: app("/", number, num(2))),
+    "twice A is N": _equals(lambda number: app("*", num(2), number)),
     f"adding N to|and N {_WE_GET} N": _equals(_op("+")),
     f"subtracting N from N {_WE_GET} N": _equals(lambda taken, whole: app("-", whole, taken)),
     f"multiplying N by|and N {_WE_GET} N": _equals(_op("*")),
 }
-"""`N` is a number, `P` one that is not negative and `I` a whole one. `L` is a list of two or more numbers, `K` of two
-or more whole ones, and `J` of one or more. `a|b` is either word, and `a?` may be left out."""
+"""`N` is a number, `A` one written as a numeral, `P` one that is not negative and `I` a whole one. `L` is a list of two
+or more numbers, `K` of two or more whole ones, and `J` of one or more. `a|b` is either word; `a?` may be left out."""
 
 _STARTS = Phrases(
     """so, thus, hence, therefore, then, since, because, as, that, now, but, however, first, second, third, next,
@@ -185,7 +185,7 @@ def _sides(mention: Mention) -> list[Part]:
 def _match(pattern: list[tuple[str, ...]], parts: list[Part]) -> tuple[list[Term], int] | None:
     terms, at = [], 0
     for choices in pattern:
-        if choices[0] in "NPIJKL":
+        if choices[0] in "NAPIJKL":
             items, at = _numbers(parts, at, choices[0])
             if len(items) < (2 if choices[0] in "KL" else 1):
                 return None
@@ -215,4 +215,6 @@ def _number(side: Side | None, slot: str) -> Term | None:
         return None
     if (value := exact_value(side.term)) is None or (slot not in "NL" and value < 0):
         return None
-    return side.term if slot in "NLP" or value.denominator == 1 else None
+    if slot == "A" and side.term.depth > 1:
+        return None
+    return side.term if slot in "NALP" or value.denominator == 1 else None

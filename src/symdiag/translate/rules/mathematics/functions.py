@@ -29,19 +29,21 @@ def parameters_of(head: Term | None) -> tuple[str, ...]:
     return names if len(set(names)) == len(head.args) else ()
 
 
-def without_minus(term: Term) -> Term:
-    """The same term in the sums and products that polynomials are made of."""
-    match term := rebuild(term, without_minus):
+def as_polynomial(term: Term) -> Term:
+    """The same term in the sums, products and powers that polynomials are made of."""
+    match term := rebuild(term, as_polynomial):
         case App("-", (left, right)):
             return app("+", left, app("*", num(-1), right))
         case App("neg", (inner,)):
             return app("*", num(-1), inner)
+        case App("sqrt", (inner,)):
+            return app("^", inner, num("1/2"))
     return term
 
 
 def _spelled(argument: Term) -> str:
     """One spelling for `f(1 + 1)` and `f(2)`, so that they are one unknown."""
-    return show_term(normalise(without_minus(argument)) if 1 < argument.size <= _MAX_TIDIED else argument)
+    return show_term(normalise(as_polynomial(argument)) if 1 < argument.size <= _MAX_TIDIED else argument)
 
 
 def for_all(names: tuple[str, ...] | list[str], formula: Term, sort: str) -> Term:

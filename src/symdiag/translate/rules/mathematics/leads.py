@@ -53,6 +53,7 @@ SAME_VALUE = Phrases(
     rewrit-, cancel-, canceling, completing the, complete the, like terms, common denominator, multiply out"""
 )
 """These change how an expression is written, and not its value."""
+FACTORING = Phrases("factor, factoring, factors, factored, factoriz-, factoris-")
 DIVIDING = Phrases("divid-")
 IS_A_ROOT = Phrases("is a root, is a solution, is indeed a root, is indeed a solution")
 IDENTITY = Phrases("identity, identities")

@@ -29,8 +29,8 @@ def _table(kinds: dict[str, str]) -> dict[str, Measure]:
 
 MEASURES = _table(
     {
-        "time": """0.001 millisecond ms, 1 second sec secs s, 60 minute min mins, 3600 hour hr hrs h, ~86400 day,
-            ~604800 week, ~2628000 month, ~31536000 year yr yrs, ~315360000 decade""",
+        "time": """0.001 millisecond ms, 1 second sec secs s, 60 minute min mins, 3600 hour hr hrs h mph kph,
+            ~86400 day, ~604800 week, ~2628000 month, ~31536000 year yr yrs, ~315360000 decade""",
         "length": """1e-9 nanometer nm, 0.001 millimeter mm millimetres, 0.01 centimeter cm centimetres,
             1 meter m metre metres, 1000 kilometer km kilometres, 0.0254 inch inches, 0.3048 foot feet ft,
             0.9144 yard yd, 1609.344 mile mi""",
@@ -40,10 +40,12 @@ MEASURES = _table(
             ~0.946352946 quart, ~3.785411784 gallon""",
         "money": "0.01 cent penny pennies, ~0.05 nickel, ~0.1 dime, ~0.25 quarter, 1 dollar",
         "energy": "1 joule j, 1000 kilojoule kj, ~4.184 calorie cal, ~4184 kilocalorie kcal",
-        "count": """~2 pair, ~12 dozen, ~100 hundred, ~1e3 thousand k, ~1e6 million, ~1e9 billion, ~1e12 trillion""",
+        "count": """~2 pair, ~12 dozen, ~100 hundred, ~1e3 thousand k, ~1e5 lakh, ~1e6 million,
+            ~1e7 crore, ~1e9 billion, ~1e12 trillion""",
     }
 )
 _PREFIXED = re.compile(r"[pnuμµmkMG](?:[A-Z][a-zV]?|mol|[gsml]|cal|eV|bar|Ω)|(?:nano|micro|milli|kilo|mega|giga)[a-z]+")
+_MUCH_SMALLER = 12
 _UNSPOKEN = {"money": "dollar", "count": ""}
 """What a bare number is, beside a unit of each kind."""
 
@@ -63,6 +65,16 @@ def measures_in(*sides: Side) -> set[Measure]:
     return {MEASURES[word] for word in words if word in MEASURES}
 
 
+def unspoken(written: set[Measure], words: list[str]) -> set[Measure]:
+    """The units named in `words` that a bare number may be in, where a result is in one of those `written`."""
+    kinds = {measure.kind for measure in written} - {"count"}
+    named = {MEASURES[word] for word in words if word in MEASURES}
+    has_coins = any(measure.kind == "money" and measure.name != "dollar" for measure in named)
+    return {measure for measure in named if measure.kind in kinds - {"money"}} | (
+        {MEASURES["cent"]} if has_coins else set()
+    )
+
+
 def conversions(measures: set[Measure]) -> set[Fraction]:
     """The factors by which a value could change between these units."""
     factors = {
@@ -71,6 +83,14 @@ def conversions(measures: set[Measure]) -> set[Fraction]:
     factors |= {measure.size for measure in measures if measure.kind in _UNSPOKEN}
     factors |= {Fraction(100)} if any(measure.kind == "money" for measure in measures) else set()
     return {factor**power for factor in factors for power in (1, -1, 2, -2, 3, -3)} - {Fraction(1)}
+
+
+def smaller_units(side: Side) -> list[Fraction]:
+    """How many of each much smaller unit make the one that a result is in, as 12 inches make a foot."""
+    unit = measure_of(side.trailing)
+    others = {other for other in MEASURES.values() if unit and other.kind == unit.kind and other.is_fixed}
+    ratios = (unit.size / other.size for other in others if unit)
+    return sorted(ratio for ratio in ratios if ratio.denominator == 1 and ratio >= _MUCH_SMALLER)
 
 
 def prefix_factors(*sides: Side) -> list[Fraction]:

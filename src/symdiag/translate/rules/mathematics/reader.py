@@ -11,10 +11,12 @@ from symdiag.translate.rules.mathematics.arithmetic import Arithmetic, numbers_i
 from symdiag.translate.rules.mathematics.calculations import ORDERS, Calculator, Link
 from symdiag.translate.rules.mathematics.congruences import Congruences
 from symdiag.translate.rules.mathematics.draft import UNREAD_FORMULA, UNREAD_PROSE, Draft
+from symdiag.translate.rules.mathematics.identities import is_identity
 from symdiag.translate.rules.mathematics.inequalities import Inequalities
 from symdiag.translate.rules.mathematics.ledger import Ledger
 from symdiag.translate.rules.mathematics.mentions import Mention, Sentence, Text
 from symdiag.translate.rules.mathematics.solutions import system_of
+from symdiag.translate.rules.mathematics.witness import Equation
 from symdiag.translate.rules.notation.conventions import conventions_of
 from symdiag.translate.rules.notation.formulas import Side
 from symdiag.translate.rules.notation.numerals import RefusedError
@@ -91,6 +93,9 @@ class _Reader:
         sides = [self._continued(mention) or formula.sides[0], *formula.sides[1:]]
         if sides[-1].term and not sides[-2].is_closed:
             self._arithmetic.targets.update(numbers_in(sides[-1].term))
+        sides[1:-1] = [
+            Side(each.tokens) if _lacks_brackets(*sides[at : at + 3]) else each for at, each in enumerate(sides[1:-1])
+        ]
         modulus = formula.modulus.term if formula.modulus else None
         for place, relation in enumerate(formula.relations):
             # The numbers put into a general formula with ± are compared with its subject, not with its letters.
@@ -136,3 +141,10 @@ class _Reader:
             self._algebra.read(mention, link, place, left, right)
         else:
             raise RefusedError
+
+
+def _lacks_brackets(before: Side, side: Side, after: Side) -> bool:
+    """The middle of `x^3 * x^4 = x^3+4 = x^7`, which plain text wrote loosely between two sides that agree."""
+    if not (before.term and side.term and after.term) or side.tokens[0].region or not side.has("^", "/", "÷"):
+        return False
+    return not is_identity(Equation(before.term, side.term)) and is_identity(Equation(before.term, after.term))

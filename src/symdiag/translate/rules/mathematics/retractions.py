@@ -9,10 +9,11 @@ from symdiag.translate.rules.mathematics.mentions import Phrases, Sentence, Text
 
 RETRACTION = Phrases(
     """wait, oops, whoops, hold on, scratch that, my mistake, my bad, correction, miscalculat-, i made a mistake,
-    i made an error, that is wrong, that's wrong, this is wrong, that was wrong, that is incorrect, that's incorrect,
-    that's not right, that is not right, that can't be right, that doesn't seem right, i was wrong, let me correct,
-    let me recalculate, let me recompute, let me redo, let me fix, let me recheck, let me try again, i messed up,
-    i meant, i mean, sorry, apologize, apologies, start over, that's not correct, that is not correct, no no"""
+    i made an error, i made an arithmetic, i made a calculation, that is wrong, that's wrong, this is wrong,
+    that was wrong, that is incorrect, that's incorrect, that's not right, that is not right, that can't be right,
+    that doesn't seem right, i was wrong, let me correct, let me recalculate, let me recompute, let me redo, let me fix,
+    let me recheck, let me try again, i messed up, i meant, i mean, sorry, apologize, apologies, start over,
+    that's not correct, that is not correct, no no"""
 )
 RECONSIDERATION = Phrases(
     """actually, hmm, no, mistake, error, wrong, incorrect, correct-, recalculat-, recomput-, recheck, double-check,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from symdiag.logic.program import PROBLEM
-from symdiag.logic.terms import Sym
+from symdiag.logic.terms import ZERO, App, Sym
 from symdiag.translate.rules.mathematics import cues, expressions, leads
 from symdiag.translate.rules.mathematics.calculations import Calculator, Link, holds
 from symdiag.translate.rules.mathematics.leads import Lead
@@ -48,7 +48,7 @@ class Inquiry:
             return None if self.is_after_slip else self._replaced_in_side()
         if self._is_worked_out():
             return self._wrongly_worked_out()
-        if self._is_explained():
+        if not self._is_refactored() and self._is_explained():
             return None
         if (slip := self._rewriting() or self._root() or self._evaluation()) or self.is_after_slip:
             return slip
@@ -58,7 +58,7 @@ class Inquiry:
         """Whether it shares only some solutions with the equation that it rewrites, as a misfactored one may."""
         equation = self.stated.equation
         if not self.history or len(equation.names) < 2 or equation.is_linear or not equation.is_rational:
-            return False
+            return self._is_refactored()
         parent = self.history[-1]
         if parent.equation.names != equation.names or equation.ratio_to(parent.equation):
             return False
@@ -66,6 +66,20 @@ class Inquiry:
             return False
         facts = [fact.equation for fact in self.ledger.needed(equation.names)]
         return any(equation.holds(point) is False for point in solutions(facts))
+
+    def _is_refactored(self) -> bool:
+        """Whether a polynomial in one unknown is said to factor as another of its degree that is no multiple of it."""
+        equation, mention = self.stated.equation, self.stated.mention
+        is_product = isinstance(equation.left, App) and equation.left.op == "*" and equation.right == ZERO
+        is_said = leads.FACTORING.occur_in(mention.lead) or (is_product and mention.before[-1:] == ["⇒"])
+        if not self.history or equation.is_linear or not is_said:
+            return False
+        parent = self.history[-1].equation
+        if parent.names != equation.names or not (equation.is_tame and parent.is_tame):
+            return False
+        if any(equation.ratio_to(old.equation) for old in self.history[-_REMEMBERED:]):
+            return False
+        return equation.degree == parent.degree and any(not equation.holds(root) for root in solutions([parent]))
 
     def loses_root(self) -> bool:
         """Whether it comes from dividing by an unknown that may be zero, where nothing ever says that it is not."""
@@ -79,6 +93,8 @@ class Inquiry:
     def _is_asserted(self) -> bool:
         mention, conventions = self.stated.mention, self.calculator.conventions
         if conventions.abstract or (conventions.matrices and any(map(str.isupper, self.stated.equation.names))):
+            return False
+        if conventions.vectors and any(side.has("*", "|") for side in mention.formula.sides):
             return False
         return not (cues.is_doubted(mention) or cues.is_supposed(mention))
 
@@ -106,7 +122,7 @@ class Inquiry:
         equation, others = self.stated.equation, [premise.equation for premise in premises]
         if not all(other.is_smooth for other in others) or None in (solve([equation], {}), solve(others, {})):
             return None
-        if any("or" in premise.mention.before[-2:] for premise in premises):
+        if any("or" in premise.mention.before[-2:] or premise.is_ambiguous for premise in premises):
             return None
         return Slip(tuple(premises), is_general=solve([equation, *others], {}) is not None)
 
@@ -262,7 +278,7 @@ class Inquiry:
 
 
 def _is_reliable(fact: Fact, scope: int) -> bool:
-    if fact.is_rounded or fact.stated.mention.sentence.scope not in (0, scope):
+    if fact.is_rounded or fact.stated.is_ambiguous or fact.stated.mention.sentence.scope not in (0, scope):
         return False
     return not _is_alias(fact.equation) and not any(map(is_named_quantity, fact.equation.names))
 

@@ -10,7 +10,11 @@ from symdiag.translate.rules.mathematics.measures import measures_in
 from symdiag.translate.rules.mathematics.mentions import Mention
 from symdiag.translate.rules.mathematics.precision import decimals, is_result
 from symdiag.translate.rules.mathematics.witness import Equation
+from symdiag.translate.rules.notation.conventions import Style
 from symdiag.translate.rules.notation.parser import is_named_quantity
+
+_OPEN_CHOICES = Style.TIGHT | Style.BARE_PERCENT | Style.RELATIVE_PERCENT | Style.LONG_EXPONENT | Style.FLOOR_BRACKETS
+"""Where the other reading is about as likely as the usual one."""
 
 
 @dataclass(slots=True, eq=False)
@@ -64,6 +68,10 @@ class Stated:
         return (
             not self.has_names and not measures_in(*sides) and not any(side.lower or decimals(side) for side in sides)
         )
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return bool((self.link.left.choices | self.link.right.choices) & _OPEN_CHOICES)
 
     def as_premise(self) -> Entry:
         """Its entry. One that was not written down is supposed, and joins the draft only if a slip cites it."""

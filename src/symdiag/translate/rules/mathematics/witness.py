@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import inf
+from math import inf, log10
 from zlib import crc32
 
 from symdiag.logic.terms import App, Bind, Num, Sym, Term, walk
@@ -56,6 +56,14 @@ class Equation:
             for side in (self.left, self.right)
             for part in walk(side)
         )
+
+    @property
+    def degree(self) -> int:
+        """Of a polynomial equation, going by how fast its sides part."""
+        with suppress(*FAILURES):
+            near, far = (abs(self.gap(dict.fromkeys(self.names, value))) for value in (1e6, 1e7))
+            return round(log10(far / near))
+        return 0
 
     def ratio_to(self, other: "Equation") -> Fraction | None:
         """The number that the other equation is multiplied by to give this one, if there is one."""

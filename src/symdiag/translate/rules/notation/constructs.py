@@ -177,7 +177,11 @@ def _root(parser: Parser, degree: Term | None) -> Term:
     if parser.skip("["):
         degree = parser.expression()
         parser.expect("]")
+    is_bare = parser.peek().kind is not Kind.OPEN and not parser.peek().region
     radicand = parser.argument()
+    while is_bare and parser.sees("+") and not parser.peek().spaced and parser.prefers(Style.LEFT_TO_RIGHT):
+        parser.expect("+")
+        radicand = app("+", radicand, parser.power())
     if degree is not None:
         return app("root", radicand, degree)
     value = value_of(radicand) if radicand.size <= _SMALL and not uses_operator(radicand, _SERIES) else None

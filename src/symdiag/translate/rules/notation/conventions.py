@@ -14,7 +14,13 @@ class Style(Flag):
     TIGHT = auto()
     """What is written without spaces binds first: `1/2x`, `6 / 1/2`."""
     PRODUCT = auto()
-    """`2\\frac{1}{2}` is a product, not a mixed number."""
+    """`2\\frac{1}{2}` is a product, not a mixed number, and so is the end of `1 / 2 × 10^3`."""
+    LONG_EXPONENT = auto()
+    """`x^1/2` and `2^3k` raise to all that is written together."""
+    LEFT_TO_RIGHT = auto()
+    """`4 + 8 / 3` divides the sum, and `√9+16` takes the root of one."""
+    HYPHEN = auto()
+    """`2-1/2` is a mixed number."""
     BARE_PERCENT = auto()
     """`20%` is the number 20."""
     RELATIVE_PERCENT = auto()
@@ -49,6 +55,10 @@ class Conventions:
     base: int = 10
     matrices: bool = False
     """Capitals may stand for things that do not commute."""
+    vectors: bool = False
+    """Any letter may stand for a vector."""
+    floors: bool = False
+    """Square brackets may round down."""
     scaled: bool = False
     """There is a map or a model, on which an inch may equal a mile."""
     abstract: bool = False
@@ -63,17 +73,24 @@ _IMAGINARY = re.compile(r"complex|imaginary|roots? of unity|\bi\^\{?2|e\^\{[^{}]
 _MULTIPLE_OF_I = re.compile(r"[0-9}] ?[-+] ?[0-9]*i\b(?! ?=)|[-+] ?[0-9b]+i\b")
 _INDEX = re.compile(r"_\{?i|\bi ?(?:=|\\le|<)|\bi\W{0,4}th\b")
 _EULER = re.compile(r"\\mathrm\{e\}|\be\^|\bln\b")
+_E_AS_LETTER = re.compile(r"\bd\^|(?<![\w\\])(?<!ln )e ?=(?! ?2\.7)")
 _DEGREES = re.compile(r"\\circ\b|°|degree")
 _COUNTING = re.compile(r"combination|permutation|choos|ways|binomial")
-_MODULUS = re.compile(r"(?:mod(?:ulo|ulus)?\b|\bZ\}?_|\bF\}?_|\bZ ?/|characteristic|GF)[\s\\(){}$,;]{0,9}([0-9]{1,7})")
+_MODULUS = re.compile(
+    r"(?:[Mm]od(?:ulo|ulus)?\b|\bZ\}?_|\bF\}?_|\bZ ?/|characteristic|GF)[\s\\(){}$,;]{0,9}([0-9]{1,7})"
+)
 _REMAINDER = re.compile(r"divided by[\s\\($]{0,6}([0-9]{1,7})")
 _CYCLES = {"units digit": 10, "last digit": 10, "ones digit": 10, "last two digits": 100, "last three digits": 1000}
-_CYCLES |= {"unit digit": 10, "clock": 12, "p.m": 12, " pm": 12, "coterminal": 360}
+_CYCLES |= {"unit digit": 10, "clock": 12, "p.m": 12, " pm": 12, "coterminal": 360, "carry": 10}
 _BASE = re.compile(r"base[-\s\\($]{0,5}([0-9]{1,2}|[a-z]+)|(binary|ternary|octal|hexadecimal)|[0-9]_\{?([0-9]{1,2})")
 _BASE_NAMES = dict(zip(listed("two three four five six seven eight nine"), range(2, 10), strict=True))
 _BASE_NAMES |= {"binary": 2, "ternary": 3, "octal": 8, "hexadecimal": 16}
 _SCALED = re.compile(r"\b(?:map|scale|model|represent|blueprint|drawing)", re.IGNORECASE)
 _ABSTRACT = re.compile(r"\b(?:operation|operator|monoid|semigroup|boolean|cryptarithm|xor)|\b(?:abelian|cyclic) group")
+_OWN_RULES = re.compile(
+    r"\b(?:python|javascript|bitwise|legendre|jacobi|precedence|(?:find|spot) the (?:error|mistake))\b|[-+×÷] means"
+)
+_OWN_PRODUCT = re.compile(r"\b([a-z]) ?(?:\*|∗|\\ast ) ?[a-z] ?=[^=.,]{0,40}(?<![a-z])\1")
 _MOST_KEPT = 6
 
 
@@ -88,14 +105,16 @@ def conventions_of(problem: str, text: str) -> Conventions:
         functions=frozenset(functions),
         imaginary=bool(_IMAGINARY.search(text) or (_MULTIPLE_OF_I.search(text) and not _INDEX.search(text))),
         indexed=bool(_INDEX.search(text)),
-        euler=bool(_EULER.search(text)) and not re.search(r"\bd\^", text),
+        euler=bool(_EULER.search(text)) and not _E_AS_LETTER.search(text),
         degrees=bool(_DEGREES.search(text)),
         counting=bool(_COUNTING.search(text)),
         moduli=_moduli(problem, text),
         bases=_bases(text),
         matrices="matri" in problem or "eigen" in problem,
+        vectors="vector" in problem.lower(),
+        floors=bool(re.search(r"greatest integer|integer part|floor", problem)) and "[" in problem,
         scaled=bool(_SCALED.search(problem)),
-        abstract=bool(_ABSTRACT.search(problem.lower())),
+        abstract=any(pattern.search(problem.lower()) for pattern in (_ABSTRACT, _OWN_RULES, _OWN_PRODUCT)),
     )
 
 

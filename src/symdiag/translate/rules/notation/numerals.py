@@ -13,6 +13,8 @@ MAX_DIGITS = 1_000
 DECIMAL_COMMA = ".,"
 """How a comma that is taken for a decimal point is spelled in a token."""
 
+_DECIMAL = re.compile(r"[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]{1,3})?")
+_CLOCK_DIGITS = 4
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SEPARATOR = re.compile(r"\{,\}|\\[,!]|[,\s]|\.\.\.|…|\\[lc]?dots")
 _REPEATING = re.compile(r"([0-9]*)\.([0-9]*)\\\w+\{([0-9]+)\}")
@@ -26,11 +28,11 @@ def numeral_value(text: str) -> Fraction:
     if len(text) > MAX_DIGITS:
         raise RefusedError
     if text.isdigit():
+        if len(text) == _CLOCK_DIGITS and text.startswith("0"):
+            raise RefusedError
         return Fraction(int(text))
     digits = _SEPARATOR.sub("", text)
-    if digits.count(".") > 1:
-        raise RefusedError
-    if "\\" not in digits:
+    if _DECIMAL.fullmatch(digits):
         return Fraction(Decimal(digits))
     if not (repeating := _REPEATING.fullmatch(digits)):
         raise RefusedError
@@ -53,7 +55,7 @@ def last_place(text: str) -> Fraction | None:
     if "." not in text:
         return None
     digits = _SEPARATOR.sub("", text)
-    if "." not in digits or "\\" in digits:
+    if "." not in digits or not _DECIMAL.fullmatch(digits):
         return None
     return Fraction(10) ** int(Decimal(digits).as_tuple().exponent)
 

@@ -100,6 +100,9 @@ class Parser(Cursor):
         if op in "+-" and self.peek(1).text == "%" and self.prefers(Style.RELATIVE_PERCENT):
             return app("*", left, app(op, ONE, self.expression(SUM)))
         right = self.expression(_LEVELS[token.text])
+        is_last_divided = self.peek() is END and self.peek(-2).text in "/÷" and not token.region
+        if op in "+-" and is_last_divided and isinstance(right, App) and self.prefers(Style.LEFT_TO_RIGHT):
+            return app("/", combine(op, left, right.args[0]), right.args[-1])
         if token.text in "/÷":
             right = self._tight_divisor(token, right)
         return combine(_OPERATORS.get(op, op), left, right)
@@ -114,7 +117,11 @@ class Parser(Cursor):
         ):
             self.position += 1
             return app("/", divisor, self.power())
-        while self.sees_factor() and self.prefers(Style.TIGHT):
+        if isinstance(divisor, Num) and self.sees("*", "10", "^") and not self.prefers(Style.PRODUCT):
+            self.position += 1
+            divisor = app("*", divisor, self.power())
+        while (self.sees_factor() or (self.sees("*") and not slash.region)) and self.prefers(Style.TIGHT):
+            self.skip("*")
             divisor = combine("*", divisor, self.power())
         return divisor
 
@@ -161,7 +168,7 @@ class Parser(Cursor):
         exponent = self._number(self.take(), alone=True) if self.peek().kind is Kind.NUMBER else self._primary()
         after = self.peek()
         is_attached = not after.spaced and not after.region and (after.text == "/" or after.kind is Kind.LETTER)
-        if is_attached and isinstance(exponent, Num) and self.prefers(Style.TIGHT):
+        if is_attached and isinstance(exponent, Num) and self.prefers(Style.LONG_EXPONENT):
             exponent = app("/" if self.skip("/") else "*", exponent, self._primary())
         if self.sees("^") and self.peek().region:
             raise RefusedError
@@ -248,6 +255,8 @@ class Parser(Cursor):
             shape = "frac { n } { n }" if self.peek(1).text == "{" else "frac n n"
         elif self.peek().kind is Kind.NUMBER:
             shape = "n / n"
+        elif self.sees("-") and not self.peek().spaced and self.peek(2).text == "/" and self.prefers(Style.HYPHEN):
+            shape = "- n / n"
         else:
             return whole
         texts = [self.peek(ahead).text for ahead in range(shape.count(" ") + 1)]
@@ -266,12 +275,8 @@ class Parser(Cursor):
         inner = self.expression()
         self._in_bars = outer
         self.expect(CLOSERS[opener.text])
-        if (
-            opener.text == "["
-            and isinstance(inner, App)
-            and inner.op not in "+-*"
-            and self.prefers(Style.FLOOR_BRACKETS)
-        ):
+        may_round = self.conventions.floors or (isinstance(inner, App) and inner.op not in "+-*")
+        if opener.text == "[" and may_round and self.prefers(Style.FLOOR_BRACKETS):
             return app("floor", inner)
         op = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}.get(opener.text)
         return app(op, inner) if op else inner

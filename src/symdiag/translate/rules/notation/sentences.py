@@ -87,7 +87,7 @@ def _decimal_commas(tokens: list[Token]) -> list[Token]:
         whole, _, part = tokens[index - 1 : index + 2]
         is_listed = _is_between_digits(tokens, index - 2) or _is_between_digits(tokens, index + 2)
         nearby = [token.kind for token in tokens[max(index - _BRACKET_REACH, 0) : index] if token.text in "()[]set"]
-        if not is_listed and nearby[-1:] != [Kind.OPEN] and part.text.isdigit():
+        if not is_listed and nearby[-1:] != [Kind.OPEN] and "." not in part.text:
             digits = whole.text.replace(".", "")
             tokens[index - 1 : index + 2] = [replace(whole, text=f"{digits}{DECIMAL_COMMA}{part.text}", end=part.end)]
     return tokens[1:-1]
@@ -223,7 +223,7 @@ def _spoken(kept: list[Token], tokens: list[Token], index: int) -> tuple[Token, 
         if after.kind is Kind.BREAK and sign[0] is Kind.RELATION:
             return None
         starts = after.kind in _STARTS_OPERAND or after.text == "-"
-        has_unit = before.kind is Kind.WORD and kept[-2].kind is Kind.NUMBER and sign[1] not in ("is", "↦")
+        has_unit = before.kind is Kind.WORD and before.text not in CLAUSE_WORDS and sign[1] not in ("is", "↦")
         if sign[1] in ("is", "↦") and _joins_relations(kept, tokens, index + length):
             return None
         if before.text == "," and (word == "which" or sign[1] == "rem") and starts and _ends_operand(kept[-2]):
@@ -314,7 +314,7 @@ def _role_of_words(before: Token, words: list[Token], after: Token, *, is_prefix
         return words
     joined_before = before.kind in (*_JOINS, Kind.OPEN)
     is_sign = after.text in ("-", "±") and after.spaced and (is_prefix or words[-1].text.lower() in CLAUSE_WORDS)
-    joined_after = after.kind in (*_JOINS, Kind.CLOSE) and not is_sign
+    joined_after = after.kind in (*_JOINS, Kind.CLOSE, Kind.UNIT) and not is_sign
     clauses = [
         index
         for index, word in enumerate(words)

@@ -28,6 +28,8 @@ _PIECE = re.compile(
 _SPECIAL_WORDS = "|".join([*FUNCTION_NAMES, "mod", "pi"])
 _PLAIN_WORDS = re.compile(rf"(?: (?!(?i:{_SPECIAL_WORDS}) )[A-Za-z]++(?= ))+")
 _LIST_MARK = re.compile(r"[^\S\n]*+(?:(?:[-*•+]|#{1,6}|[0-9]{1,2}[.)]|\(?[a-z]\))[^\S\n]+(?![-+*/×=] )){1,2}")
+_WRAPPED = re.compile(r"[^\S\n]{1,20}- [^\n=A-Za-z]{1,60}\n\s{0,20}=")
+"""The rest of a long difference, which only looks like the item of a list."""
 _HYPHENATED = re.compile(r"(?:-[A-Za-z]{2,})+")
 _ARGUMENT = re.compile(r"\s*\{([^{}]{0,200})\}")
 _UPRIGHT_LETTER = re.compile(r"\{[eidA-Z]\}")
@@ -157,6 +159,8 @@ class _Tokenizer:
 
     def _newline(self, _: str, start: int) -> None:
         self._spaced = True
+        if not self._region and _WRAPPED.match(self._text, self._position, self._end):
+            return
         if not self._region:
             self._add(Kind.BREAK, "line", start)
             self._skip_list_mark(self._position, self._end)

@@ -1,0 +1,261 @@
+"""Any text gives well-formed programs, with work in proportion to its length."""
+
+import json
+import random
+import sys
+from pathlib import Path
+
+import pytest
+
+from symdiag.logic.operators import BOOL
+from symdiag.logic.printer import format_program
+from symdiag.logic.reader import read_program
+from symdiag.logic.sorts import Sorts
+from symdiag.pipeline import diagnose
+from symdiag.translate.rules.mathematics.reader import read_mathematics
+
+PIECES = [
+    r"0",
+    r"1",
+    r"2",
+    r"7",
+    r"10",
+    r"12.5",
+    r"1,000",
+    r"2,5",
+    r"1e9",
+    r"0.\overline{3}",
+    r"99999999999999999999",
+    r"x",
+    r"y",
+    r"i",
+    r"e",
+    r"n",
+    r"f(x)",
+    r"f(2)",
+    r"f'(x)",
+    r"g(x,y)",
+    r"a_1",
+    r"AB",
+    r"=",
+    r"=",
+    r"=",
+    r"=",
+    r"<",
+    r"\le",
+    r"\approx",
+    r"\equiv",
+    r"\ne",
+    r"+",
+    r"-",
+    r"-",
+    r"*",
+    r"/",
+    r"^",
+    r"^",
+    r"_",
+    r"!",
+    r"%",
+    r"°",
+    r"±",
+    r"\pm",
+    r"(",
+    r"(",
+    r")",
+    r")",
+    r"{",
+    r"}",
+    r"[",
+    r"]",
+    r"|",
+    r",",
+    r".",
+    r":",
+    r";",
+    r"?",
+    r"$",
+    r"$",
+    r"$$",
+    r"\(",
+    r"\)",
+    r"\[",
+    r"\]",
+    r"\\",
+    r"&",
+    r"⇒",
+    r"²",
+    r"½",
+    r"√",
+    r"\frac",
+    r"\sqrt",
+    r"\binom",
+    r"\sin",
+    r"\log",
+    r"\ln",
+    r"\pi",
+    r"\infty",
+    r"\sum_{k=1}^{",
+    r"\int_0^",
+    r"\lim_{x\to",
+    r"dx",
+    r"\pmod{7}",
+    r"\mod",
+    r"\text{",
+    r"\boxed{",
+    r"\left(",
+    r"\right)",
+    r"\begin{pmatrix}",
+    r"\end{pmatrix}",
+    r"\begin{align}",
+    r"\end{align}",
+    r"\lfloor",
+    r"\rfloor",
+    r"\gcd",
+    r"\cdots",
+    r"<<",
+    r">>",
+    r"**",
+    r"so",
+    r"if",
+    r"let",
+    r"is",
+    r"of",
+    r"or",
+    r"and",
+    r"wait",
+    r"simplifying",
+    r"gives",
+    r"prime",
+    r"divisible",
+    r"by",
+    r"hours",
+    r"cm",
+    r"remainder",
+    r"times",
+    r"the",
+    r"answer",
+    r"base",
+    r"complex",
+    r"solutions",
+    r"are",
+]
+CASES = [
+    json.loads(line)
+    for path in sorted((Path(__file__).parents[1] / "cases").glob("*.jsonl"))
+    for line in path.read_text(encoding="utf-8").splitlines()
+]
+
+
+def soup(rng: random.Random) -> str:
+    return "".join(rng.choice(PIECES) + rng.choice(("", " ", " ", " ", "\n")) for _ in range(rng.randint(1, 25)))
+
+
+def mutated(rng: random.Random, text: str) -> str:
+    at = rng.randrange(len(text) + 1)
+    return text[:at] + rng.choice(PIECES) + text[at + rng.randint(0, 2) :]
+
+
+def expression(rng: random.Random, depth: int) -> str:
+    if depth == 0:
+        return rng.choice(("x", "y", "0", "1", "2", "-3", "0.5", "1000", "f(x)", "f(2)", "i", "\\pi"))
+    shape = rng.choice(
+        [
+            r"@+@",
+            r"@-@",
+            r"(@)(@)",
+            r"\frac{@}{@}",
+            r"(@)^{@}",
+            r"\sqrt{@}",
+            r"|@|",
+            r"\sin(@)",
+            r"\ln(@)",
+            r"(@)!",
+            r"\binom{@}{@}",
+            r"\sum_{x=1}^{@}(@)",
+            r"@\pm@",
+        ]
+    )
+    return (
+        "".join(part + expression(rng, rng.randrange(depth)) for part in shape.split("@")[:-1]) + shape.split("@")[-1]
+    )
+
+
+def derivation(rng: random.Random) -> str:
+    lead = rng.choice(("So", "Simplifying gives", "Let", "If", "Substituting, we get", "The answer is"))
+    relation = rng.choice(("=", "=", "=", "<", "\\approx"))
+    return f"{lead} ${f' {relation} '.join(expression(rng, rng.randint(0, 3)) for _ in range(rng.randint(1, 3)))}$."
+
+
+def chain(seed: int) -> tuple[str, list[str]]:
+    rng = random.Random(seed)
+    if seed % 3 == 0:
+        return soup(rng), [soup(rng) for _ in range(3)]
+    if seed % 3 == 1:
+        return "Find " + derivation(rng).partition(" $")[2].join("$ "), [derivation(rng) for _ in range(4)]
+    case = rng.choice(CASES)
+    return mutated(rng, case["problem"]), [mutated(rng, step) for step in case["steps"]]
+
+
+def check(problem: str, steps: list[str]) -> None:
+    sources = [problem, *steps]
+    for program in read_mathematics(problem, steps):
+        seen: set[str] = set()
+        for statement in program.statements:
+            assert Sorts(program.signature).of(statement.formula) == BOOL
+            assert statement.role == "constraint" or statement.quote in sources[statement.step]
+            assert seen.issuperset(statement.uses)
+            seen.add(statement.id)
+        assert len(read_program(format_program(program)).statements) == len(program.statements)
+
+
+@pytest.mark.parametrize("batch", range(6))
+def test_any_text_gives_well_formed_programs(batch):
+    for seed in range(100 * batch, 100 * batch + 100):
+        check(*chain(seed))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_true_calculation_is_proved_and_a_false_one_fails(seed):
+    rng = random.Random(seed)
+    a, b, c = (rng.randint(2, 999) for _ in range(3))
+    shape = rng.choice(
+        ("{} * {} - {} = {}", "${} \\times {} - {} = {}$", "So {} × {} − {} = {}.", "({})({}) - {} = {}")
+    )
+    assert diagnose("Work it out.", [shape.format(a, b, c, a * b - c)]).steps[0].status == "verified"
+    assert diagnose("Work it out.", [shape.format(a, b, c, a * b - c + rng.randint(1, 9))]).first_error == 1
+
+
+def calls_to_read(text: str) -> int:
+    calls = 0
+
+    def count(*_: object) -> None:
+        nonlocal calls
+        calls += 1
+
+    sys.setprofile(count)
+    try:
+        read_mathematics("Solve it.", [text])
+    finally:
+        sys.setprofile(None)
+    return calls
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "(",
+        "$",
+        "1 + ",
+        "1 = ",
+        "x = 2, ",
+        "2 is prime, ",
+        "\\frac{",
+        "1,1 ",
+        "a b ",
+        "So x + y = 3. ",
+        "1 + 1 = 3. Wait. ",
+    ],
+)
+def test_work_grows_no_faster_than_the_text(unit):
+    times = 1600 // len(unit) if len(unit) > 4 else 600
+    assert calls_to_read(unit * 2 * times) < 2.4 * calls_to_read(unit * times)

@@ -8,6 +8,7 @@ from symdiag.logic.terms import INF, App, Bind, Num, Term, app, uses_operator, w
 from symdiag.translate.rules.mathematics import cues, measures, precision
 from symdiag.translate.rules.mathematics.calculations import EQUALITIES, Calculator, Link, holds
 from symdiag.translate.rules.mathematics.draft import LOOSE, Draft, Entry
+from symdiag.translate.rules.mathematics.edges import is_cut_short
 from symdiag.translate.rules.mathematics.estimates import estimate, exact_value
 from symdiag.translate.rules.mathematics.identities import SLOW
 from symdiag.translate.rules.mathematics.mentions import Mention, Sentence
@@ -19,7 +20,9 @@ _REPEATED_WITHIN = 6
 """A calculator mark repeats the calculation that it stands in, which is one claim and not two."""
 _TEST_LINES = 3
 _PLAIN_BINDER = 14
+"""Nodes in a sum, integral or limit that computer algebra settles in a moment."""
 _HALF = 0.5001
+"""Of a last place, with room for floating-point noise."""
 _CLOSE = 1e-9
 
 
@@ -39,10 +42,12 @@ def _is_stretched(link: Link, formula: Term) -> bool:
     return abs(estimate(app("-", left, right)) or 0) > precision.slack(link.right, right, set()) * _HALF
 
 
-def _is_laborious(left: Term, right: Term) -> bool:
-    """Whether a sum, integral or limit would keep a computer algebra system busy, most likely to no end."""
+def _is_worth_computing(link: Link, left: Term, right: Term) -> bool:
+    """Whether a link that has no quick estimate has one clear meaning, and would not keep the verifier busy."""
+    if link.left.choices or link.right.choices or link.modulus or _is_unbounded(left) or _is_unbounded(right):
+        return False
     binders = [part for side in (left, right) for part in walk(side) if isinstance(part, Bind)]
-    return len(binders) > 1 or any(binder.size > _PLAIN_BINDER for binder in binders)
+    return len(binders) <= 1 and all(binder.size <= _PLAIN_BINDER for binder in binders)
 
 
 def _is_unbounded(term: Term) -> bool:
@@ -94,34 +99,39 @@ class Arithmetic:
         if any((old.step, old.formula) == (entry.step, formula) for old in self.draft.entries[-_REPEATED_WITHIN:]):
             return
         truth = holds(formula)
-        if truth and (self.calculator.conventions.abstract or self.calculator.conventions.bases):
-            self.draft.skip(mention.step, "its signs or numerals may not have their usual meaning")
-        if truth and _is_stretched(link, formula):
-            self.draft.skip(mention.step, LOOSE)
-        if not truth:
-            if not self._is_asserted(mention, link, place, is_conversion=bool(conversion)):
+        if truth:
+            self._note_true(entry, link)
+            entry.is_firm = None not in (exact_value(left), exact_value(right))
+        else:
+            is_asserted = self._is_asserted(mention, link, place, is_conversion=bool(conversion))
+            if not is_asserted or (truth is None and not _is_worth_computing(link, left, right)):
                 raise RefusedError
-            if truth is None and _is_laborious(left, right):
-                raise RefusedError
-            if truth is None and (
-                link.left.choices or link.right.choices or _is_unbounded(left) or _is_unbounded(right) or link.modulus
-            ):
-                raise RefusedError
-            beside = measures.measures_in(*mention.formula.sides[place : place + _NEARBY_SIDES])
-            link.nearby = frozenset(beside | measures.unspoken(beside, [*mention.text.problem_words, *mention.before]))
-            link.after = tuple(mention.after[:_NEARBY_WORDS])
-            if truth is False and not conversion:
-                entry.kinder = next((other for other in self.calculator.kinder(link) if holds(other)), None)
+            entry.kinder = self._kinder(mention, link, place) if truth is False and not conversion else None
             entry.is_suspect = entry.kinder is None
-        elif isinstance(formula, App) and formula.op == "=" and _is_transcendental(formula):
-            width = precision.as_tolerance(_CLOSE * (1 + abs(estimate(formula.args[0]) or 0)))
-            entry.formula = app("approx", *formula.args, width)
-            self.draft.skip(mention.step, "an equation in it was checked to nine digits, not proved")
-        elif isinstance(formula, App) and formula.op == "=":
-            self.calculator.exact.update(value for _, value, _ in precision.decimals(link.right))
-        entry.is_firm = not truth or None not in (exact_value(left), exact_value(right))
         self._follow(entry, left, right)
         self.draft.add(entry, mention.sentence.number)
+
+    def _note_true(self, entry: Entry, link: Link) -> None:
+        """Record whatever keeps a true-looking calculation from being a proof."""
+        formula, conventions = entry.formula, self.calculator.conventions
+        if conventions.abstract or conventions.bases:
+            self.draft.skip(entry.step, "its signs or numerals may not have their usual meaning")
+        if _is_stretched(link, formula):
+            self.draft.skip(entry.step, LOOSE)
+        if not isinstance(formula, App) or formula.op != "=":
+            return
+        if _is_transcendental(formula):
+            width = precision.as_tolerance(_CLOSE * (1 + abs(estimate(formula.args[0]) or 0)))
+            entry.formula = app("approx", *formula.args, width)
+            self.draft.skip(entry.step, "an equation in it was checked to nine digits, not proved")
+        else:
+            self.calculator.exact.update(value for _, value, _ in precision.decimals(link.right))
+
+    def _kinder(self, mention: Mention, link: Link, place: int) -> Term | None:
+        beside = measures.measures_in(*mention.formula.sides[place : place + _NEARBY_SIDES])
+        link.nearby = frozenset(beside | measures.unspoken(beside, [*mention.text.problem_words, *mention.before]))
+        link.after = tuple(mention.after[:_NEARBY_WORDS])
+        return next(filter(holds, self.calculator.kinder(link)), None)
 
     def read_arrays(self, mention: Mention, link: Link, place: int) -> None:
         formula = entrywise(link, self.calculator)
@@ -139,7 +149,7 @@ class Arithmetic:
     def _is_asserted(self, mention: Mention, link: Link, place: int, *, is_conversion: bool = False) -> bool:
         if self.calculator.conventions.abstract or (link.relation == "≡" and link.modulus is None):
             return False
-        if cues.is_cut_short(mention, place) or cues.is_cut_short(mention, place + 1):
+        if is_cut_short(mention, place):
             return False
         if "estimate" in mention.text.problem_words or _ends_in_mismatch(mention):
             return False

@@ -1,6 +1,5 @@
 """The words that say whether a formula is asserted, supposed, derived or taken back."""
 
-from symdiag.translate.rules.mathematics.measures import MEASURES
 from symdiag.translate.rules.mathematics.mentions import (
     EXPRESSION,
     NEW_LINE,
@@ -10,10 +9,6 @@ from symdiag.translate.rules.mathematics.mentions import (
     since,
     until,
 )
-from symdiag.translate.rules.mathematics.precision import is_numeral
-from symdiag.translate.rules.notation.sentences import Run
-from symdiag.translate.rules.notation.signs import Kind, Token, vocabulary
-from symdiag.translate.rules.notation.words import CLAUSE_WORDS
 
 DOUBT = Phrases(
     """if, whether, suppose, assume, unless, until, wrongly, incorrectly, mistakenly, erroneously, claim-,
@@ -62,23 +57,6 @@ OPENS_SCOPE = Phrases(
     test, testing, when =, for =, at =, approach, instead, again, another, option, choice, contradict-"""
 )
 
-OPERATES_ON_NEXT = Phrases(
-    """twice, double, triple, half, thrice, times, plus, minus, negative, # more than, # less than, # fewer than, over,
-    root, square, cube, squared, half of, third of, quarter of, fourth of, fifth of, tenth of, thirds of, quarters of,
-    fourths of, fifths of, one-half of, one-third of, one-fourth of, one-quarter of, one-fifth of, two-thirds of,
-    three-fourths of, three-quarters of, root of, square of, cube of, percent of, power of, log of, logarithm of,
-    inverse of, reciprocal of, digit of, digits of, part of, remainder of, floor of, ceiling of, absolute value of,
-    out of, divided by, multiplied by, # of, # of the, average of, mean of, # by, # from, # to, # into, mod, modulo,
-    derivative of, integral of, order of, complement of, sine of, cosine of, tangent of, factorial of"""
-)
-"""Words that make the formula after them only the end of an expression."""
-OPERATES_ON_LAST = Phrases(
-    """plus, minus, over #, divided, multiplied, and a, and one, and #, out of, more than #, less than #, fewer than #,
-    more than =, less than =, times #, times =, to the power, raised, squared, cubed, factorial, remainder,
-    with a remainder, with remainder, r #, mod, modulo, in base, base, #, =, repeating, recurring, of #, point, choose,
-    root"""
-)
-"""Words that make the formula before them only the start of an expression."""
 OPENS_CLAUSE = Phrases(
     "so, thus, hence, therefore, then, since, because, as, that, now, well, but, first, next, finally, ¶, :, ;, ⇒, ("
 )
@@ -92,33 +70,23 @@ PROCEDURAL = Phrases(
     compute, evaluate, work, out, written, final, what, all, real, becomes, means, implies, need"""
 )
 """A sentence of only these words and of formulas asserts nothing but its formulas."""
-_TAKES_OPERAND = Phrases(
+TAKES_OPERAND = Phrases(
     """by, for, step, add, adding, subtract, subtracting, calculate, compute, evaluate, find, simplify, expand,
     substitute, substituting, from, value of, equation"""
 )
 _PIECEWISE = Phrases("otherwise, else, elsewhere, interval, on #, for =, when =, whenever =")
 _PERIODIC = Phrases("period, periodic, odd function, even function, is odd, is even, piecewise")
-_QUALIFIES = Phrases("nearest, sig, significant, absolute, shifted, top and, numerator and")
-"""Just after a formula, these say that it is not meant to the letter."""
-_QUALIFIED_WITHIN = 5
-_PREPOSITIONS = vocabulary("of in on for when")
-_INSIDE_PHRASE = Phrases("many as, much as, of # and")
-_LABEL_WORDS = 5
-_MARKS = frozenset((RELATION, EXPRESSION, NEW_LINE, ",", ".", ":", ";", "?", "⇒", "(", ")"))
+MARKS = frozenset((RELATION, EXPRESSION, NEW_LINE, ",", ".", ":", ";", "?", "⇒", "(", ")"))
 _CLAUSE_ENDS = ("so", "thus", "hence", "therefore", "then", "get", "gives", "since", "because")
-_BEFORE_FACT = vocabulary("have get gives and know factor factorize write using")
-_NUMBERED = vocabulary(
-    """day week month year step page chapter part round option case item number question problem level"""
-)
 _JOINERS = frozenset(("and", ",", NEW_LINE, ":", "("))
 
 
 def is_procedural(words: list[str]) -> bool:
-    return all(word in _MARKS or word in PROCEDURAL for word in words)
+    return all(word in MARKS or word in PROCEDURAL for word in words)
 
 
 def content(words: list[str]) -> list[str]:
-    return [word for word in words if word not in _MARKS]
+    return [word for word in words if word not in MARKS]
 
 
 def own_clause(mention: Mention) -> list[str]:
@@ -146,13 +114,13 @@ def _last_clause(words: list[str]) -> list[str]:
 
 def is_operand(mention: Mention) -> bool:
     """Whether a lone expression is only something to work with, as in `divide by 3`, and so asserts nothing."""
-    return _TAKES_OPERAND.end(mention.before)
+    return TAKES_OPERAND.end(mention.before)
 
 
 def is_denied(mention: Mention, *, is_test: bool = True) -> bool:
     """Whether what follows a formula calls it false, after any further formulas that merely work it out."""
     words = mention.sequel
-    start = next((index for index, word in enumerate(words) if word not in _MARKS), len(words))
+    start = next((index for index, word in enumerate(words) if word not in MARKS), len(words))
     if words[start : start + 1] == ["no"] and words[start + 1 : start + 2] in ([","], ["."], [")"]):
         return True
     if REJECTION.begin(words[words[0] == "does" :] if words else words):
@@ -192,59 +160,3 @@ def is_piece(mention: Mention) -> bool:
     after = [word for word in mention.after[:5] if word not in (",", NEW_LINE, "(")]
     is_limited = bool(after) and after[0] in ("if", "for", "when", "whenever", "on") and after[1:2] != ["all"]
     return is_limited or _PIECEWISE.occur_in(mention.sentence.words) or _PERIODIC.occur_in(mention.text.problem_words)
-
-
-def is_cut_short(mention: Mention, side: int) -> bool:
-    """Whether the first or last side of a formula is only part of an expression that goes on in words."""
-    formula = mention.formula
-    if formula.sides[side].has_decimal_comma:
-        return True
-    if side == 0:
-        first, before = formula.sides[0], mention.before
-        if content(before[-1:]) and first.tokens:
-            if _starts_with_label(before[-1], first.tokens):
-                return True
-            is_attached = not first.tokens[0].spaced and first.tokens[0].text in "(["
-            if is_attached or (
-                is_numeral(first.term) and not OPENS_CLAUSE.end(before) and before[-1] not in _BEFORE_FACT
-            ):
-                return True
-        is_counted = before[-3:-2] == [EXPRESSION] and before[-1] == "of"
-        return is_counted or _ends_a_label(before) or OPERATES_ON_NEXT.end(before) or _follows_unfinished(mention)
-    if side < len(formula.relations):
-        return False
-    after = mention.after
-    if _QUALIFIES.occur_in(after[:_QUALIFIED_WITHIN]):
-        return True
-    return OPERATES_ON_LAST.begin(after) or (after[1:2] == [EXPRESSION] and after[0] in MEASURES)
-
-
-def _ends_a_label(before: list[str]) -> bool:
-    """In `Perimeter of 3 x 4 = 14`, the words with no verb and the numbers after them name one quantity."""
-    if _INSIDE_PHRASE.end(before):
-        return True
-    label = before
-    for mark in (NEW_LINE, ":", RELATION):
-        label = since(label, mark)
-    if len(label) < 2 or label[-1] not in _PREPOSITIONS or "total" in label or not CLAUSE_WORDS.isdisjoint(label[:-1]):
-        return False
-    return len(label) == 2 or (len(label) <= _LABEL_WORDS and label[1] == "of")
-
-
-def _starts_with_label(word: str, tokens: list[Token]) -> bool:
-    """`Day 3 - 40 + 20` and `Total -6 + 12` may hold a dash where they seem to hold a minus sign."""
-    if tokens[0].region:
-        return False
-    if tokens[0].text == "-":
-        return word not in CLAUSE_WORDS and word not in _TAKES_OPERAND and word not in ("of", "at", "for")
-    return word.removesuffix("s") in _NUMBERED and [token.text for token in tokens[1:2]] == ["-"]
-
-
-def _follows_unfinished(mention: Mention) -> bool:
-    before = mention.before
-    distance = next((count for count, word in enumerate(reversed(before)) if word in _MARKS), len(before))
-    if distance == len(before) or before[-distance - 1] != EXPRESSION:
-        return False
-    item = mention.sentence.items[mention.index - distance - 1]
-    tokens = item.tokens if isinstance(item, Run) else []
-    return distance == 0 or any(token.kind is Kind.OPERATOR for token in tokens[-2:] if token is not tokens[0])

@@ -11,6 +11,7 @@ from symdiag.translate.rules.mathematics.arithmetic import Arithmetic, numbers_i
 from symdiag.translate.rules.mathematics.calculations import ORDERS, Calculator, Link
 from symdiag.translate.rules.mathematics.congruences import Congruences
 from symdiag.translate.rules.mathematics.draft import UNREAD_FORMULA, UNREAD_PROSE, Draft
+from symdiag.translate.rules.mathematics.edges import is_cut_short
 from symdiag.translate.rules.mathematics.identities import is_identity
 from symdiag.translate.rules.mathematics.inequalities import Inequalities
 from symdiag.translate.rules.mathematics.ledger import Ledger
@@ -132,7 +133,7 @@ class _Reader:
         elif link.modulus and link.relation == "≡" and not place and not link.right.lower:
             self._algebra.interrupt(mention)
             self._congruences.read(mention, left, right, link.modulus)
-        elif link.modulus or cues.is_cut_short(mention, place) or cues.is_cut_short(mention, place + 1):
+        elif link.modulus or is_cut_short(mention, place):
             raise RefusedError
         elif link.relation in ORDERS and not link.right.lower:
             self._algebra.interrupt(mention)

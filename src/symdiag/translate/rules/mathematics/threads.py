@@ -52,7 +52,7 @@ class Thread:
         self.is_broken = bool(mention.formula.relations) or not is_worth_following
         if not self.is_broken:
             self.expressions = [*self.expressions[-_REMEMBERED:], mention]
-        if not earlier or term is None:
+        if not earlier or term is None or mention.step == PROBLEM:
             return None
         if _is_called_the_expression(mention) and not self.algebra.draft.slips:
             return earlier[0] if not mention.formula.relations else None

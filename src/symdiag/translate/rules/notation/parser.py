@@ -231,7 +231,7 @@ class Parser(Cursor):
             return numeral(token.text)
         if self.skip("_"):
             base = self.spelling().strip("()")
-            if not (base.isdigit() and len(base) <= 2):
+            if not (base.isascii() and base.isdigit() and len(base) <= 2 and int(base) > 1):
                 raise RefusedError
             return Num(value_in_base(token.text, int(base)))
         if self.conventions.base != 10 and len(token.text) > 1:

@@ -27,6 +27,9 @@ BIRDS = "Every robin is a bird. No bird is a fish. Pip is a robin. Is Pip a fish
         "Ann, Bo and Cy ran a race, and two of them tied. Ann finished before Bo.",
         "Ann, Bo and Cy are among ten runners. Ann finished before Bo.",
         "Ann, Bo and Cy ran a race. Ann finished before Bo. If Cy won, who came last?",
+        "Ann, Bo and Cy sat an exam. Ann came before Bo. Bo finished before Cy.",
+        "Ann, Bo and Cy sat an exam. Ann arrived first. Bo finished just before Cy.",
+        "All cats are black. The next sentence is false. Tom is a cat. Is Tom black?",
         "Ann has a cup and a key, and Bo has a hat. Ann and Bo swap.",
         "Ann has a cup and Bo has a hat. Ann gives the hat to Bo.",
         "Ann has a cup and Bo has a hat. Ann and Bo swap. Bo drops his.",
@@ -88,6 +91,30 @@ def test_what_is_not_read_is_never_called_proved(step, status):
     diagnosis = diagnose(BIRDS, [step, "Pip is a robin.", "Pip is a bird."])
     assert diagnosis.steps[0].status is status
     assert diagnosis.verdict is (Verdict.FAITHFUL if status is Status.NO_CLAIM else Verdict.INCONCLUSIVE)
+
+
+@pytest.mark.parametrize(
+    ("problem", "step"),
+    [
+        ("Tom is a fake diamond. All diamonds are hard. Is Tom hard?", "Tom is hard."),
+        ("Tom is a former pilot. All pilots fly. Does Tom fly?", "Tom flies."),
+        ("Tom was a kitten. All kittens are small. Tom grew up. Is Tom small?", "Tom is small."),
+        ("Ann, Bo and Cy ran a race. Ann started before Bo. Bo started before Cy.", "Ann finished first."),
+        (RACE, "Of these, Bo is second."),
+    ],
+)
+def test_what_the_words_do_not_settle_is_neither_proved_nor_accused(problem, step):
+    assert diagnose(problem, [step]).verdict is Verdict.INCONCLUSIVE
+
+
+def test_a_past_fact_answers_a_question_about_the_past():
+    problem = "All poets are mortal. Homer was a poet. Was Homer mortal?"
+    assert diagnose(problem, ["Homer was mortal."]).verdict is Verdict.FAITHFUL
+
+
+def test_a_quote_leaves_out_the_comma_before_it():
+    (finding,) = diagnose(RACE, ["From the second clue, Cy comes first."]).findings
+    assert finding.evidence.claim.quote == "Cy comes first"
 
 
 def test_an_unread_premise_may_be_the_missing_one():

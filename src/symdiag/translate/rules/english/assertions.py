@@ -14,6 +14,7 @@ from symdiag.translate.rules.english.text.tokens import QUOTE, Words, label_of, 
 _MAX_VERDICT = 6
 _MAX_IGNORANCE = 18
 _LINKING = v.words("is are must be would the a an")
+_SEPARATING = v.words(", : -")
 _AROUND_ANSWER = v.PUNCTUATION | {"that"}
 _DEFINITE = v.words("the this that given original above in question") | talk.PROPOSITIONS
 
@@ -40,6 +41,7 @@ class Assertions:
         """The assertion that all of `words` make, and where it lies among them."""
         for start, end in framings(words):
             core = words[start:end]
+            start += next((at for at, word in enumerate(core) if word not in _SEPARATING), 0)
             if formula := self._grammar.sentence(trimmed(core, v.PUNCTUATION)) or self._brought_about(core):
                 is_named = formula in self._asked and not talk.MENTIONING.isdisjoint(words[:start])
                 is_part = not talk.RULE_PARTS.isdisjoint(words[:start])

@@ -8,6 +8,7 @@ from symdiag.translate.rules.english.assertions import Assertions
 from symdiag.translate.rules.english.budget import TooHardError
 from symdiag.translate.rules.english.discourse import Link
 from symdiag.translate.rules.english.draft import Draft, given_id, not_read
+from symdiag.translate.rules.english.leads import opens_a_case, points_ahead, stipulates
 from symdiag.translate.rules.english.meaning import PRONOUN, Claimed, choice, claimed
 from symdiag.translate.rules.english.pieces import Cutter, Piece, Use
 from symdiag.translate.rules.english.puzzle import Puzzle
@@ -33,6 +34,10 @@ class ChainReader:
         }
         """Where each formula was last stated. To repeat it is to cite it."""
         self._step, self._text = 0, ""
+        self._governs_list = False
+        """Whether a list that began now would stand under words that were not read."""
+        self._in_item = False
+        """Whether this sentence is on a line of a list."""
         self._topic: Term | None = None
         """The last claim that named anyone."""
         self._current: list[Statement] = []
@@ -49,6 +54,8 @@ class ChainReader:
                 is_in_list = bool(sentence.bullet) and (is_led_into or is_in_list)
                 if not (is_led_into or is_in_list):
                     self._grammar.enter(Break.SENTENCE)
+                self._in_item = bool(sentence.bullet) or (self._in_item and sentence is not found[0])
+                self._stance.in_governed_list = self._in_item and self._governs_list
                 self._assertions.concluding = remaining < _CONCLUDING_SENTENCES
                 self._assertions.last_words = () if remaining or sentence.bullet else sentence.words
                 self._sentence(self._spelt_out(sentence), ends_step=sentence is found[-1])
@@ -78,16 +85,28 @@ class ChainReader:
                 self._claim(piece, meant, has_reason=any(each.gives_reason for each in pieces))
             elif piece.use is not Use.PLAN:
                 self._unread(piece)
-            elif any(map(_names_an_option, piece.words)):
+            elif any(map(_names_an_option, piece.words)) or stipulates(piece.words, self._grammar.mentioned):
                 self._stance.drift()
-        if (
-            words[-1] == ":"
-            and not self._current
-            and not (talk.SCOPING if pieces else talk.MENTIONING).isdisjoint(words)
-        ):
+        self._lead_in(sentence, pieces, ends_step=ends_step)
+
+    def _lead_in(self, sentence: Sentence, pieces: list[Piece], *, ends_step: bool) -> None:
+        """Words that were not read may govern the next step, the list under them, or all that they announce."""
+        words = sentence.words
+        is_unread = bool(pieces) and pieces[-1].use is Use.UNREAD
+        is_wary = not (talk.SCOPING if pieces else talk.MENTIONING | talk.RULE_PARTS).isdisjoint(words)
+        heads = words[-1] == ":" and (is_unread or (is_wary and not self._current))
+        if heads:
             self._stance.govern(self._step + ends_step)
+        is_plan = bool(pieces) and pieces[-1].use is Use.PLAN and talk.SOURCES.isdisjoint(words)
+        if (is_unread or is_plan or (is_wary and not pieces)) and points_ahead(pieces[-1].words if pieces else words):
+            self._stance.drift()
+        if any(opens_a_case(piece.words) for piece in pieces if piece.use in (Use.UNREAD, Use.PLAN)):
+            self._stance.drift()
+        if not self._stance.in_governed_list:
+            self._governs_list = (heads and (is_unread or not pieces)) or (is_unread and not self._in_item)
 
     def _question(self, words: Words, *, ends_step: bool) -> None:
+        self._grammar.reaches(words, [words], [])  # `Who is left?` narrows what follows
         if words[0] in talk.WONDERING or "if" in words:
             self._stance.drift()
         elif words[0] in v.AUXILIARIES:
@@ -161,6 +180,7 @@ class ChainReader:
             self._topic = None
         refers = mentioned or any(word in talk.REFERRING or _names_an_option(word) for word in words)
         tries = refers and not talk.TRYING.isdisjoint(words[: ignorance or None])
+        tries = tries or (not ignorance and stipulates(words, self._grammar.mentioned))
         if tries or _names_an_option(words[0]) or piece.use is Use.SUPPOSITION or not talk.SUPPOSING.isdisjoint(words):
             self._stance.drift()
         self._reconsider(words)

@@ -103,7 +103,9 @@ def _introduces(words: Words) -> bool:
     """`we can see that` leaves what follows asserted, but `it can be that` and `we must show that` do not."""
     is_possibility = "can" in words and talk.PROVING.isdisjoint(words)
     is_task = "must" in words and {"be", "follow", "conclude", "have"}.isdisjoint(words)
-    return (words[-1] in talk.TALK_ENDS or words[-1] in talk.SOURCES) and not (is_possibility or is_task)
+    is_supposition = "say" in words and {"we", "i"}.isdisjoint(words) and talk.SOURCES.isdisjoint(words)
+    is_unasserted = is_possibility or is_task or is_supposition
+    return (words[-1] in talk.TALK_ENDS or words[-1] in talk.SOURCES) and not is_unasserted
 
 
 def is_idle(words: Words) -> bool:

@@ -10,7 +10,7 @@ from symdiag.translate.rules.english.assertions import Assertions, Said
 from symdiag.translate.rules.english.discourse import Link, Segment, is_idle, is_plan, segments, supposed, unadorned
 from symdiag.translate.rules.english.grammar import Grammar, separations
 from symdiag.translate.rules.english.meaning import is_ambiguous
-from symdiag.translate.rules.english.subject import Break, Outcome
+from symdiag.translate.rules.english.subject import Break, Outcome, Reach
 from symdiag.translate.rules.english.text import talk
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.tokens import Tokens, Words, words_of
@@ -67,11 +67,21 @@ class Cutter:
                 outcome = Outcome.STATED
             pieces += self._segment(part, pieces[-1] if pieces else None, outcome)
         _spread_doubt(pieces)
+        self._limit_reach(words_of(tokens), pieces)
         if not self._grammar.has_sequence and _lacks_its_if(words_of(tokens)):
             return [replace(piece, is_doubtful=True) for piece in pieces]
         if all(piece.use in (Use.PLAN, Use.UNREAD) for piece in pieces) and self._is_all_planning(pieces):
             return [replace(piece, use=Use.PLAN) for piece in pieces]
         return pieces
+
+    def _limit_reach(self, words: Words, pieces: list[Piece]) -> None:
+        claims = [piece for piece in pieces if piece.use is Use.CLAIM]
+        unread = [piece.words for piece in pieces if piece.use in (Use.UNREAD, Use.PLAN)]
+        reaches = self._grammar.reaches(words, unread, [(piece.words, piece.formula) for piece in claims])
+        for piece, reach in zip(claims, reaches, strict=True):
+            piece.is_doubtful |= reach is Reach.UNSURE
+            if reach is Reach.PART:
+                piece.use = Use.UNREAD
 
     def _is_all_planning(self, pieces: list[Piece]) -> bool:
         """`If there are gaps, I can look for more clues` names nothing in the problem."""

@@ -22,6 +22,8 @@ class Stance:
         """The sides of the chain's last `or`. To state one with no reason is to take it as a case."""
         self._adrift = False
         self._last_governed = 0
+        self.in_governed_list = False
+        """Whether this is an item of a list whose lead-in may keep it from being asserted."""
         self._provisional: list[str] = []
         """Claims that something cannot be known. If the chain goes on deducing, they meant `not yet`."""
         self._deduced: list[str] = []
@@ -52,7 +54,8 @@ class Stance:
         is_new = formula not in self._known
         if is_new and not has_reason and formula in self._alternatives:
             self._open.add(formula)
-        if not is_final and (self._adrift or self._open or claim.step <= self._last_governed):
+        is_governed = self.in_governed_list or claim.step <= self._last_governed
+        if not is_final and (self._adrift or self._open or is_governed):
             self._doubtful.add(claim.id)
         (self._tried if self._tried or (is_new and not has_reason) else self._deduced).append(claim.id)
         if claim.role is Role.CLAIM and is_modal(formula):

@@ -1,6 +1,6 @@
 """What a subject matter tells the grammar: the meaning of its nouns and verbs, and the scenes that it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
 from symdiag.logic.terms import Term, app, walk
@@ -25,6 +25,14 @@ class Outcome(Enum):
     """It ends its step."""
     STATED = auto()
     """It follows `so` or `now`."""
+
+
+class Reach(Enum):
+    """Whether a claim is about the whole problem."""
+
+    WHOLE = auto()
+    UNSURE = auto()
+    PART = auto()
 
 
 class Subject:
@@ -92,6 +100,10 @@ class Subject:
     def setting(self, formula: Term, words: Words, *, outcome: Outcome) -> Callable[[Term], Term]:
         """What places `formula`, or a part of it, in the present scene."""
         return lambda part: part
+
+    def reaches(self, words: Words, unread: Sequence[Words], claims: Sequence[tuple[Words, Term]]) -> list[Reach]:
+        """The reach of each claim in the chain's next sentence, which has these words and unread runs."""
+        return [Reach.WHOLE] * len(claims)
 
     def revises(self, formula: Term) -> bool:
         """Whether saying `formula` now shows that the last sentence was set in another scene than it seemed."""

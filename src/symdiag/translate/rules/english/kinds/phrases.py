@@ -1,6 +1,6 @@
 """Individuals, their kinds and qualities, and the relations between them: all, no, some, and rules with `if`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 
 from symdiag.logic.terms import (
@@ -22,6 +22,7 @@ from symdiag.logic.terms import (
 )
 from symdiag.translate.rules.english.budget import rule
 from symdiag.translate.rules.english.grammar import Grammar
+from symdiag.translate.rules.english.kinds.converses import Converses
 from symdiag.translate.rules.english.kinds.lexicon import Entry, Kind, Lexicon
 from symdiag.translate.rules.english.meaning import (
     INDEFINITE,
@@ -34,6 +35,7 @@ from symdiag.translate.rules.english.meaning import (
     individual,
     opposite,
 )
+from symdiag.translate.rules.english.subject import Outcome
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import ends_in_s, is_content, is_past, is_plural, verb_among
 from symdiag.translate.rules.english.text.tokens import Tokens, Words
@@ -60,6 +62,7 @@ class Categories(Grammar):
         self.lexicon = Lexicon(problem)
         self.heads: set[str] = set()
         """The nouns met as `student` is in `a student who ...`, where they may only name what is talked about."""
+        self.converses = Converses(())
         self._abilities: set[Words] = set()
         self._holes = count()
 
@@ -84,6 +87,9 @@ class Categories(Grammar):
             return False
         has_object = len(words) > 1 and (words[1] in _OBJECT_STARTS | v.ARTICLES or words[1] in self.lexicon.names)
         return has_object or (verb_among(words[0], v.COMMON_VERBS) is not None and words[0] not in ("open", "close"))
+
+    def setting(self, formula: Term, words: Words, *, outcome: Outcome) -> Callable[[Term], Term]:
+        return self.converses.softened
 
     # Sentences
 
@@ -232,9 +238,10 @@ class Categories(Grammar):
         return (lambda x: conjoin(holds(x) for holds in known)) if parts and len(known) == len(parts) else None
 
     def _qualities(self, words: list[str]) -> list[Property | None]:
-        """A `red bird` is red and a bird, but a `bird watcher` is no bird."""
+        """A `red bird` is red and a bird, but a `bird watcher` is no bird, nor is a `toy bird`."""
         lemmas = tuple(map(self.lexicon.singular, words))
-        if not self.lexicon.nouns.isdisjoint(lemmas[:-1]) and "non" not in words:
+        is_whole = not (self.lexicon.nouns.isdisjoint(lemmas[:-1]) and v.PRIVATIVES.isdisjoint(words[:-1]))
+        if is_whole and "non" not in words:
             return [self._property(Kind.QUALITY, lemmas) if all(map(is_content, words)) else None]
         parts = [self._quality(word) for word in words if word != "non"]
         if words.count("non") == 1 and words[-1] != "non" and (denied := parts[at := words.index("non")]):

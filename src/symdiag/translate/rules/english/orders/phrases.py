@@ -1,5 +1,7 @@
 """Things in one order. Every noun phrase stands for a position, so `the oldest is Ann` is an equation."""
 
+from collections.abc import Sequence
+
 from symdiag.logic.terms import App, Call, Term, app, conjoin, disjoin, negate, num
 from symdiag.translate.rules.english.budget import rule
 from symdiag.translate.rules.english.cast import MAX_NAME, Cast
@@ -14,8 +16,10 @@ from symdiag.translate.rules.english.meaning import (
     individual,
 )
 from symdiag.translate.rules.english.orders import scales
+from symdiag.translate.rules.english.orders.events import FINISH
+from symdiag.translate.rules.english.orders.narrowing import Narrowing, names_a_place
 from symdiag.translate.rules.english.orders.scales import SEQUENCE, Pole
-from symdiag.translate.rules.english.subject import Break
+from symdiag.translate.rules.english.subject import Break, Reach
 from symdiag.translate.rules.english.text import vocabulary as v
 from symdiag.translate.rules.english.text.morphology import infinitives, is_content, verb_among
 from symdiag.translate.rules.english.text.tokens import Words, split
@@ -51,6 +55,7 @@ class Ordering(Grammar):
         """Where counting starts in this sentence."""
         self._usual_start = True
         self._listing = False
+        self._narrowing = Narrowing(cast)
 
     def is_individual(self, term: Term) -> bool:
         return isinstance(term, Call) and term.name == POSITION
@@ -71,6 +76,20 @@ class Ordering(Grammar):
 
     def is_surely_verb(self, words: Words) -> bool:
         return self._is_verb(words[0])
+
+    def reaches(self, words: Words, unread: Sequence[Words], claims: Sequence[tuple[Words, Term]]) -> list[Reach]:
+        reach = self._narrowing.reach(words, unread, [formula for _, formula in claims])
+        left_over = Reach.UNSURE if reach is Reach.WHOLE else reach
+        return [
+            Reach.WHOLE if not names_a_place(formula) else left_over if self._may_be_left_over(said) else reach
+            for said, formula in claims
+        ]
+
+    def _may_be_left_over(self, words: Words) -> bool:
+        """`the last one` and `the last spot` may be the last that is left. `the last one to finish` may not."""
+        rests = (words[at + 2 :] for at in range(len(words)) if words[at : at + 2] == ("the", "last"))
+        beyond = (next((word for word in rest if not self._is_noun(word)), "") for rest in rests)
+        return any(word not in v.PREPOSITIONS for word in beyond)
 
     def _toward(self, pole: Pole | None) -> bool | None:
         """Whether `pole` is the early end of the problem's scale, or None if it is on another scale."""
@@ -260,6 +279,8 @@ class Ordering(Grammar):
     # Predicates
 
     def _is_verb(self, word: str) -> bool:
+        if not (self._contest or self.learning) and FINISH in (word, *infinitives(word)):
+            return False
         if verb_among(word, _PLACING) or verb_among(word, scales.MEASURING):
             return True
         return self.verb is not None and not {word, *infinitives(word)}.isdisjoint({self.verb, *infinitives(self.verb)})

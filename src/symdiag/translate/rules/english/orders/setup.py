@@ -9,6 +9,7 @@ from symdiag.logic.terms import App, Num, Term, conjuncts, uses_operator
 from symdiag.translate.rules.english.cast import MAX_MEMBERS, Cast, enumeration, is_proper_name
 from symdiag.translate.rules.english.layout import Layout
 from symdiag.translate.rules.english.orders import scales
+from symdiag.translate.rules.english.orders.events import FINISH, happenings
 from symdiag.translate.rules.english.orders.phrases import POSITION, Ordering
 from symdiag.translate.rules.english.puzzle import Premise, Puzzle, premise, read_premises
 from symdiag.translate.rules.english.question import Question
@@ -34,7 +35,10 @@ def order_puzzle(layout: Layout) -> Puzzle | None:
         return None
     if not _OTHER_SHAPES.isdisjoint(written) or any(map(_allows_ties, map(words_of, layout.premises))):
         return None
-    contest = any(verb_among(word, scales.CONTESTS) for word in written)
+    timed = happenings([words_of(tokens) for tokens in layout.premises])
+    if len(timed) > 1:
+        return None
+    contest = timed <= {FINISH, "come"} and any(verb_among(word, scales.CONTESTS) for word in written)
     for at, tokens in enumerate(layout.premises):
         found = enumeration(tokens)
         if found and scales.CUES.isdisjoint(words_of(found[1])):

@@ -81,7 +81,7 @@ GOALS = phrases("we are asked | the question asks | the question is | the goal i
 
 SUPPOSITIONS = phrases(
     """suppose | assume | assuming | supposing | let us suppose | let us assume | let us say | let us try | try
-    | imagine | we assume | we suppose | what if"""
+    | imagine | say | pretend | we assume | we suppose | what if"""
 )
 SUPPOSITION_TALK = words("that , : for contradiction instead now")
 SUPPOSING = words(
@@ -113,6 +113,21 @@ RETRACTIONS = words("mistake mistaken error oops correction misread sorry scratc
 SECOND_THOUGHTS = RETRACTIONS | words(
     "wait actually reconsider re_evaluate reevaluate recheck re_examine redo revise hmm backtrack rather instead nope"
 )
+
+# Lead-ins
+
+AHEAD = phrases("the following | as follows | what follows | like this | goes thus | here is a | here is an | is this")
+OPENING = phrases(
+    """for argument | hypothesis | conjecture | granted | negate | negating | negation | by contradiction
+    | for contradiction | reductio | claims | believes | thinks | argues"""
+)
+"""Like `SUPPOSING`, but these may also stand in a question or a statement of ignorance without weakening it."""
+ANNOUNCING = words("several these some has needs requires") | {*CARDINALS}
+ANNOUNCED = words(
+    """thing things condition conditions requirement requirements criteria claims conclusions inferences parts options
+    outcomes goals mistakes errors fallacies readings assumptions"""
+)
+SAYINGS = words("sentence sentences statement statements claim claims line lines premise premises inference argument")
 
 # What cannot be known
 

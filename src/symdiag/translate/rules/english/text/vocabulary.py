@@ -64,6 +64,7 @@ IDIOMS = {
         "whoever": "everyone who",
         "all of the": "all the",
         **{f"did {how}": f"performed {how}" for how in ("better", "worse", "best", "worst", "the best", "the worst")},
+        ", say": ", suppose",
         "in this case": "",
         "it is the case that": "we know that",
         "in conclusion": "so",
@@ -162,6 +163,12 @@ OPPOSITES = _pairs(
     cheap:expensive clean:dirty early:late positive:negative healthy:sick sweet:bitter bright:dark"""
 )
 """Nothing is both of a pair."""
+PRIVATIVES = words(
+    """fake counterfeit forged bogus phony sham mock faux imitation artificial toy stuffed pretend imaginary fictional
+    former onetime retired future aspiring would_be prospective potential possible alleged supposed suspected
+    apparent so_called"""
+)
+"""A fake diamond need not be a diamond."""
 NEGATIVE_PREFIXES = ("un", "in", "im", "ir", "il", "dis", "non")
 SYNONYMS = _pairs(
     """big:large small:little smart:clever smart:intelligent fast:quick sick:ill rich:wealthy man:human"""

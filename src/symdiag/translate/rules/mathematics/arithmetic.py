@@ -13,6 +13,7 @@ from symdiag.translate.rules.mathematics.estimates import estimate, exact_value
 from symdiag.translate.rules.mathematics.identities import SLOW
 from symdiag.translate.rules.mathematics.mentions import Mention, Sentence
 from symdiag.translate.rules.mathematics.vectors import entrywise
+from symdiag.translate.rules.notation.formulas import Side
 from symdiag.translate.rules.notation.numerals import RefusedError
 
 _NEARBY_SIDES, _NEARBY_WORDS = 4, 3
@@ -159,7 +160,7 @@ class Arithmetic:
         if not link.right.is_followed and cues.is_denied(mention, is_test=is_test):
             return False
         is_bare = precision.is_numeral(link.left.term) and not link.left.has("_", "^") and not is_conversion
-        if self.calculator.conventions.indexed and (link.left.has("i") or link.right.has("i")):
+        if self._may_hold_a_letter(mention, link.left) or self._may_hold_a_letter(mention, link.right):
             return False
         if not is_conversion and _states_a_rate(link):
             return False
@@ -168,6 +169,15 @@ class Arithmetic:
         return not (
             is_bare and precision.is_numeral(link.right.term) and not link.right.has("_", "^") and not link.modulus
         )
+
+    def _may_hold_a_letter(self, mention: Mention, side: Side) -> bool:
+        """The i that counts, the π that counts primes, and the x of `16x2`, where a superscript is lost."""
+        if side.has("i") and self.calculator.conventions.indexed:
+            return True
+        if side.has("pi") and {"prime", "primes"} & {*mention.before, *mention.after}:
+            return True
+        written = mention.text.sources[mention.step][side.tokens[0].start : side.tokens[-1].end] if side.tokens else ""
+        return written.endswith(("x2", "x3")) and "x" in mention.text.letters
 
     def _is_test(self, link: Link) -> bool:
         """Whether a link may hold a value up against a target, rather than work it out."""

@@ -30,6 +30,8 @@ _LOOSE_PLACES = 2
 _IRRATIONAL = vocabulary("sqrt root ^ pi exp ln log sin cos tan asin acos atan")
 _MANY = 20
 """Beyond this, the nearest whole number will do for a value."""
+_VERY_MANY = 200
+"""And beyond this, so will the whole number on either side."""
 _POWERS, _PI = frozenset("^"), frozenset({"pi"})
 _FALLS = vocabulary("loss decrease drop decline less fewer lower short shortfall deficit debt below down reduction")
 """After a number, these stand for its minus sign."""
@@ -150,7 +152,8 @@ class Calculator:
         for whole, value in self._whole_results(lefts, right):
             if precision.decimals(link.left) or abs(estimate(whole) or 0) > _MANY or link.relation == "≈":
                 yield app("=", app("round", value), whole)
-            if link.relation == "≈" or _is_quotient(left) or link.right.has("%"):
+            is_large = bool(precision.decimals(link.left)) and abs(estimate(whole) or 0) > _VERY_MANY
+            if link.relation == "≈" or _is_quotient(left) or link.right.has("%") or is_large:
                 yield _rounded(value, whole)
         for modulus in self.conventions.moduli:
             if abs(right.value) <= modulus if isinstance(right, Num) else not uses_operator(right, _POWERS):

@@ -47,6 +47,8 @@ def is_cut_short(mention: Mention, place: int) -> bool:
 
 def _starts_in_words(mention: Mention) -> bool:
     first, before = mention.formula.sides[0], mention.before
+    if first.tokens and first.tokens[0].text == "+":
+        return True
     if content(before[-1:]) and first.tokens:
         is_argument = not first.tokens[0].spaced and first.tokens[0].text in "(["
         is_in_name = is_numeral(first.term) and not OPENS_CLAUSE.end(before) and before[-1] not in _BEFORE_FACT

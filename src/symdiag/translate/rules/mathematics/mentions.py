@@ -1,6 +1,7 @@
 """Each formula of a text, with the words around it that say how it is meant."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from symdiag.logic.program import PROBLEM
@@ -118,6 +119,12 @@ class Text:
         self.problem_words = [word for sentence in stated for word in sentence.words]
         sides = (side for sentence in stated for mention in sentence.mentions for side in mention.formula.sides)
         self.problem_names = frozenset().union(*(side.term.names for side in sides if side.term))
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        formulas = (mention.formula for sentence in self.sentences for mention in sentence.mentions)
+        tokens = (token for formula in formulas for side in formula.sides for token in side.tokens)
+        return frozenset(token.text for token in tokens if token.kind is Kind.LETTER)
 
     def has_mentioned(self, term: Term, mention: Mention) -> bool:
         """Whether an expression stood, alone or inside another, in the problem or shortly before `mention`."""

@@ -6,13 +6,15 @@ from symdiag.logic.program import Role
 from symdiag.logic.terms import App, Call, Sym, Term
 from symdiag.translate.rules.mathematics.calculations import Link
 from symdiag.translate.rules.mathematics.draft import Entry
-from symdiag.translate.rules.mathematics.measures import measures_in
+from symdiag.translate.rules.mathematics.measures import MEASURES, measures_in, unit_words
 from symdiag.translate.rules.mathematics.mentions import Mention
 from symdiag.translate.rules.mathematics.precision import decimals, is_result
 from symdiag.translate.rules.mathematics.witness import Equation
 from symdiag.translate.rules.notation.conventions import Style
 from symdiag.translate.rules.notation.parser import is_named_quantity
+from symdiag.translate.rules.notation.words import SHORT_WORDS
 
+_FEW_LETTERS = 3
 _OPEN_CHOICES = Style.TIGHT | Style.BARE_PERCENT | Style.RELATIVE_PERCENT | Style.LONG_EXPONENT | Style.FLOOR_BRACKETS
 """Where the other reading is about as likely as the usual one."""
 
@@ -71,7 +73,13 @@ class Stated:
 
     @property
     def is_ambiguous(self) -> bool:
-        return bool((self.link.left.choices | self.link.right.choices) & _OPEN_CHOICES)
+        """Whether it has another likely reading, or letters such as the `Mv` of `(1/2) Mv^2` were taken for a unit."""
+        sides = (self.link.left, self.link.right)
+        units = (unit[0] for side in sides for unit in unit_words(side) if len(unit[0]) <= _FEW_LETTERS)
+        has_letters = any(
+            unit.isalpha() and unit.lower() not in SHORT_WORDS and unit.lower() not in MEASURES for unit in units
+        )
+        return has_letters or any(side.choices & _OPEN_CHOICES for side in sides)
 
     def as_premise(self) -> Entry:
         """Its entry. One that was not written down is supposed, and joins the draft only if a slip cites it."""

@@ -1,6 +1,7 @@
 """A Pratt parser for one side of a formula. It takes the whole side or refuses it."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symdiag.logic.terms import IMAG, MAX_DEPTH, ONE, App, Call, Num, Sym, Term, app, num
 from symdiag.translate.rules.notation import constructs
@@ -43,7 +44,7 @@ class Parsed:
 
 def parse(tokens: list[Token], conventions: Conventions, style: Style = Style.USUAL, *, upper: bool = True) -> Parsed:
     """Raises `RefusedError` unless all the tokens make one expression. `upper` picks the sign of each ±."""
-    if len(tokens) > MAX_TOKENS:
+    if len(tokens) > MAX_TOKENS or any(one.kind is Kind.UNIT and other.text == "^" for one, other in pairwise(tokens)):
         raise RefusedError
     if len(tokens) == 1 and tokens[0].kind is Kind.NUMBER and conventions.base == 10 and len(tokens[0].text) < 5:
         return Parsed(numeral(tokens[0].text), Style.USUAL)

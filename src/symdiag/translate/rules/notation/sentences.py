@@ -107,6 +107,8 @@ def _letters(tokens: list[Token]) -> list[Token]:
         token, before, after = tokens[index], kept[-1], tokens[index + 1]
         if token.text in ("x", "X") and token.kind in (Kind.WORD, Kind.LETTER) and _is_times(before, token, after):
             token.kind, token.text = Kind.OPERATOR, "*"
+        elif token.kind is Kind.WORD and before.text == "_" and not token.spaced:
+            token.kind = Kind.LETTER
         elif token.kind is Kind.WORD and len(token.text) <= 3 and _is_symbolic(before, token, after):
             for offset, letter in enumerate(token.text):
                 at = token.start + offset

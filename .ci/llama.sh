@@ -62,7 +62,7 @@ llama_start() {
     # This model tends to repeat itself for ever, so replies are capped.
     # This build uses no AVX, and generates faster without flash attention or 16-bit caches.
     "$llama_dir/llama/bin/llama-server" --model "$llama_model" --alias smollm2 --host 127.0.0.1 --port "$port" \
-        --parallel 2 --ctx-size 16384 --n-predict 256 --flash-attn off --cache-type-k f32 --cache-type-v f32 \
+        --parallel 2 --ctx-size 16384 --n-predict 192 --flash-attn off --cache-type-k f32 --cache-type-v f32 \
         >"$llama_dir/server.log" 2>&1 </dev/null &
     llama_pid=$!
     llama_stop_on_exit

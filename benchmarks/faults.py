@@ -19,6 +19,7 @@ from with_model import steps_of
 
 from symdiag import pipeline
 from symdiag.audit.inquiry import audit_problem
+from symdiag.audit.objections import Ground
 from symdiag.audit.review import Review, examine
 from symdiag.audit.settlement import settle
 from symdiag.diagnosis import Status
@@ -30,7 +31,7 @@ from symdiag.logic.reader import read_program, salvage_program
 from symdiag.logic.resolve import read_term
 from symdiag.logic.terms import App, Num, Term
 from symdiag.translate.model.replies import Draft
-from symdiag.verify.verification import verify
+from symdiag.verify.verification import StepResult, verify
 
 FLIPPED = {"=": "\\=", "\\=": "=", "<": ">", ">": "<", "=<": ">", ">=": "<"}
 Fault = Callable[[Program, random.Random, bool], Program | None]
@@ -147,41 +148,48 @@ def _problem_of(program: Program) -> Program:
     return replace(program, statements=statements, opaques=opaques, withdrawals=())
 
 
-def is_caught(row: Row, programs: dict[str, Program], faulty: str, wrong: int | None) -> bool:
-    """Whether the auditor objects to the faulty branch, and the diagnosis does not take over that branch's answer."""
-    problem, steps, right = row["problem"], steps_of(row), row["first_error"]
+def audit(row: Row, programs: dict[str, Program], witness: list[StepResult]) -> tuple[set[str], list[StepResult]]:
+    """The branches that the auditor finds fault with, and its result for each step."""
+    problem, steps = row["problem"], steps_of(row)
     audited, objections = audit_problem(problem, {n: Draft(_problem_of(p)) for n, p in programs.items()}, "auto")
     branches = {}
     for name, program in programs.items():
         removed = {each.id for each in _problem_of(program).statements} - {each.id for each in audited[name].statements}
         branches[name] = examine(without(program, dict.fromkeys(removed, "ungrounded")), problem, steps, "auto")
-    review = Review(branches, pipeline.by_rules(problem, steps, "auto").results)
+    review = Review(branches, witness)
+    blamed = {each.branch for each in [*objections, *review.objections()] if each.ground is not Ground.CONFIRMATION}
     # Every gap counts as confirmed, as it would by a translator that never admits a fault.
-    results = settle(review, set(range(1, len(steps) + 1)), "auto").results
+    return blamed, settle(review, set(range(1, len(steps) + 1)), "auto").results
+
+
+def is_caught(right: int | None, faulty: str, blamed: set[str], results: list[StepResult]) -> bool:
+    """Whether the fault accuses and clears nothing, and the auditor objects to its branch or sees through it."""
     accused = next((number for number, each in enumerate(results, start=1) if each.status is Status.FAILED), None)
     cleared = right is not None and results[right - 1].status in (Status.VERIFIED, Status.NO_CLAIM)
     misled = cleared or (accused is not None and (right is None or accused < right))
-    objected = any(each.branch == faulty for each in [*objections, *review.objections()])
-    return not misled and (objected or accused == right != wrong)
+    return not misled and (faulty in blamed or accused == right)
 
 
 def trials(row: Row) -> Iterator[tuple[str, bool, bool]]:
     """Each fault that changes a branch's verdict: its kind, and whether it is caught in one branch, and in both."""
     programs = {name: read_program(text) for name, text in row["diagnosis"]["programs"].items()}
+    right, witness = row["first_error"], pipeline.by_rules(row["problem"], steps_of(row), "auto").results
+    # A stored program has lost its translator's explanations. An objection to that would pass for a catch.
+    if any(_first_error(program) != right for program in programs.values()) or audit(row, programs, witness)[0]:
+        return
     for kind, fault in FAULTS.items():
         chance = random.Random(f"{SEED}-{row['id']}-{kind}")
         in_problem, name = chance.random() < 0.5 and fault is not silent_correction, chance.choice(list(programs))
-        broken = fault(programs[name], chance, in_problem)
-        if broken and _first_error(programs[name]) == row["first_error"] != (wrong := _first_error(broken)):
-            in_one = is_caught(row, {**programs, name: broken}, name, wrong)
-            in_both = is_caught(row, dict.fromkeys(programs, broken), name, wrong)
+        if (broken := fault(programs[name], chance, in_problem)) and _first_error(broken) != right:
+            pairs = {**programs, name: broken}, dict.fromkeys(programs, broken)
+            in_one, in_both = (is_caught(right, name, *audit(row, pair, witness)) for pair in pairs)
             yield f"{kind}, in the {'problem' if in_problem else 'steps'}", in_one, in_both
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--chains", type=int, default=40, help="how many good pairs to use (default: 40)")
+    parser.add_argument("--chains", type=int, default=50, help="how many good pairs to try (default: 50)")
     options = parser.parse_args()
     rows = [row for row in read_rows(options.out) if "first_error" in row]
 
@@ -201,7 +209,7 @@ def main() -> None:
     for row in good[: options.chains]:
         for kind, in_one, in_both in trials(row):
             for key in (kind, "total"):
-                counts[key].update(faults=1, one=in_one, both=in_both)
+                counts[key].update(faults=1, one=int(in_one), both=int(in_both))
     for kind, count in sorted(counts.items(), key=lambda pair: (pair[0] == "total", pair[0])):
         shares = (f"{count[key]} ({percent(count[key], count['faults']):.1f}%)" for key in ("one", "both"))
         print(

@@ -79,7 +79,14 @@ SOUND = {
     "e as a letter": ("Find the eccentricity.", ["e = c/a = 4/5.", "e^2 = 16/25."]),
     "a loose percentage": ("A number is increased by 20% to 60.", ["x + 20% = 60", "1.2x = 60", "x = 50"]),
     "no such number": ("Find it.", ["2x + 3 = 2(x+4)", "2x + 3 = 2x + 8", "3 = 8", "There is no such number."]),
-    "labels": ("Find x.", ["So x (Al's part) + (x + 60) (Bo's part) = 100.", "Combining terms: x + x + 60 = 100."]),
+    "labels": (
+        "Find x.",
+        ["We have: x (Al's part) + (x + 60) (Bo's part) = 100.", "Combining terms: x + x + 60 = 100."],
+    ),
+    "a list of roots": (
+        "Find y.",
+        ["Simplify: \\[y = \\frac{1 + \\sqrt{19}}{4}, \\quad y = \\frac{1 - \\sqrt{19}}{4}\\]"],
+    ),
     "options": ("Which is it?\n(A) x = 2\n(B) x = 3", ["Simplifying gives x = 2."]),
     "dividing by a positive": ("Find x > 0 with x^2 = 5x.", ["Dividing by x gives $x = 5$."]),
     "zero is noted": ("Find all real x with x^2 = 5x.", ["Dividing by x gives $x = 5$.", "Also $x = 0$ works."]),

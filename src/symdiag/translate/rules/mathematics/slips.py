@@ -158,7 +158,7 @@ class Inquiry:
             lead = Lead.NEXT_LINE
         if lead is Lead.NEXT_LINE and not (parent.follows or leads.starts_derivation(parent.mention)):
             return None
-        if lead is Lead.NEXT_LINE and parent.link.right.is_followed and parent.subject == stated.subject:
+        if lead is Lead.NEXT_LINE and _is_next_value(parent, stated):
             return None
         if lead not in (Lead.REWRITING, Lead.NEXT_LINE, Lead.CONSEQUENCE, Lead.SUBSTITUTION):
             return None
@@ -275,6 +275,14 @@ class Inquiry:
         if lead is Lead.CONSEQUENCE and not (last.follows or any(fact.entry is last.entry for fact in facts)):
             return None
         return Slip(tuple(fact.stated for fact in facts))
+
+
+def _is_next_value(earlier: Stated, stated: Stated) -> bool:
+    """Whether it gives the same subject another value, as in a list of roots, and does not work the last one out."""
+    if earlier.subject != stated.subject:
+        return False
+    is_listed = stated.subject is not None and not stated.equation.right.names and "," in stated.mention.lead
+    return is_listed or earlier.link.right.is_followed
 
 
 def _is_reliable(fact: Fact, scope: int) -> bool:

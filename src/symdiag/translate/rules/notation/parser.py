@@ -46,6 +46,8 @@ def parse(tokens: list[Token], conventions: Conventions, style: Style = Style.US
     """Raises `RefusedError` unless all the tokens make one expression. `upper` picks the sign of each ±."""
     if len(tokens) > MAX_TOKENS or any(one.kind is Kind.UNIT and other.text == "^" for one, other in pairwise(tokens)):
         raise RefusedError
+    if tokens and tokens[0].kind is Kind.UNIT:
+        raise RefusedError
     if len(tokens) == 1 and tokens[0].kind is Kind.NUMBER and conventions.base == 10 and len(tokens[0].text) < 5:
         return Parsed(numeral(tokens[0].text), Style.USUAL)
     parser = Parser([token for token in tokens if token.kind is not Kind.UNIT], conventions, style, upper)

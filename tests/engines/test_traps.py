@@ -14,6 +14,7 @@ from symdiag.engines.swipl import find_swipl
 from symdiag.engines.workers import Pool, WorkerError
 from symdiag.logic.program import Signature, Symbol
 from symdiag.logic.resolve import read_term
+from symdiag.paths import cache_dir
 
 ENGINES = ["auto", "prolog", "z3"]
 NUMBERS = Signature({"x": Symbol("real"), "n": Symbol("int"), "m": Symbol("int"), "k": Symbol("int")})
@@ -151,6 +152,11 @@ def test_without_prolog_z3_gives_the_same_verdict(monkeypatch):
     assert (diagnosis.verdict, "z3" in diagnosis.engines) == ("faithful", True)
     with pytest.raises(EngineUnavailableError, match="swi-prolog-nox"):
         verify_program(LINEAR, engine="prolog")
+
+
+def test_prolog_starts_from_a_saved_state():
+    assert verify_program(LINEAR, engine="prolog").verdict == "faithful"
+    assert list((cache_dir() / "prolog-states").glob("*.state"))
 
 
 def test_the_engine_prolog_uses_no_z3(monkeypatch):

@@ -23,7 +23,7 @@ WORK_LIMIT_ALONE = 8_000_000
 _MAX_NODES = 1_500
 """Z3 decides a larger formula in less time than Prolog takes to read it."""
 _SAVE_SECONDS = 120
-_OPTIONS = ("--quiet", "--no-tty", "--no-packs", "--no-threads", "--stack-limit=512m", "-f", "none")
+_OPTIONS = ("--quiet", "--no-tty", "--no-packs", "--no-threads", "-f", "none")
 _SAVING = threading.Lock()
 
 
@@ -76,9 +76,10 @@ def _saved_state(swipl: Path) -> Path | None:
         if not state.exists():
             state.parent.mkdir(parents=True, exist_ok=True)
             draft = state.with_suffix(f".{os.getpid()}")
-            options = ["--goal=serve", "--toplevel=halt(1)", "--stand_alone=false"]
-            command = [str(swipl), *_OPTIONS, *options, "-o", str(draft), "-c", str(SOURCES / "worker.pl")]
-            subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=_SAVE_SECONDS)
+            save = [*_OPTIONS, "-g", "save", "-t", "halt", str(SOURCES / "worker.pl"), "--", str(draft)]
+            for arguments in (save, ["-x", str(draft), "--"]):  # it is kept only if it starts
+                command = [str(swipl), *arguments]
+                subprocess.run(command, input=b"", capture_output=True, check=True, timeout=_SAVE_SECONDS)
             draft.replace(state)
     except (OSError, subprocess.SubprocessError):
         return None

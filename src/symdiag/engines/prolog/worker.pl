@@ -8,7 +8,14 @@
 :- use_module(library(readutil)).
 :- include(decide).
 
+% Writes a compiled image of this program to the file that is named last on the command line.
+save :-
+    current_prolog_flag(argv, Arguments),
+    last(Arguments, File),
+    qsave_program(File, [goal(serve), toplevel(halt(1)), stand_alone(false), init_file(none)]).
+
 serve :-
+    set_prolog_flag(stack_limit, 536870912),
     prompt(_, ''),
     current_prolog_flag(version_data, swi(Major, Minor, Patch, _)),
     format('{"ready": "~d.~d.~d"}~n', [Major, Minor, Patch]),

@@ -95,10 +95,13 @@ class Solver:
         question = frozenset(premises), goal
         if question in self._answers:
             return self._answers[question]
+        began = working_time()
         try:
             outcome = self._answer(tuple(map(self._reducer.grounded, premises)), goal and self._reducer.grounded(goal))
         except (NoValueError, RecursionError):
             return _OUT_OF_TIME if working_time() > self._deadline else _TOO_LARGE
+        finally:
+            self._count_if_slow(began)
         if not outcome.unknown:
             self.engines_used.add(outcome.engine)
             if len(self._answers) == _ANSWERS_KEPT:
@@ -106,16 +109,16 @@ class Solver:
             self._answers[question] = outcome
         return outcome
 
+    def _count_if_slow(self, began: float) -> None:
+        if (taken := working_time() - began) > _SLOW_QUERY_SECONDS:
+            self._slow_seconds += taken
+
     def _answer(self, premises: tuple[Term, ...], goal: Term | None) -> Outcome:
         if outcome := self._propagation.check([*premises, *filter(None, [goal])]):
             return outcome
-        if (began := working_time()) > self._deadline:
+        if working_time() > self._deadline:
             return _OUT_OF_TIME
-        try:
-            outcome = self._check(premises, goal)
-        finally:
-            taken = working_time() - began
-            self._slow_seconds += taken if taken > _SLOW_QUERY_SECONDS else 0
+        outcome = self._check(premises, goal)
         self._propagation.remember(outcome.model)
         return outcome
 

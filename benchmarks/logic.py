@@ -13,7 +13,6 @@ A third of each set, chosen by a hash of the problem, is held out: its rows are 
 """
 
 import argparse
-import json
 import random
 import time
 from collections.abc import Iterator, Sequence
@@ -22,6 +21,7 @@ from statistics import median
 
 from metrics import percent, score
 from no_model import PARTS, SEED, Result, is_in, print_flag
+from sample import read_rows
 
 from symdiag.chains.steps import split_steps
 from symdiag.diagnosis import Status, Verdict
@@ -32,7 +32,7 @@ SETS = ("mistake-ordering", "mistake-tracking", "proofwriter", "prontoqa", "logi
 
 
 def measure(path: Path, part: str, *, by_sentence: bool) -> Iterator[Result]:
-    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    rows = read_rows(path)
     for row in (row for row in rows if is_in(part, row)):
         chain = row.get("steps") or (" ".join(row["chain"].split()) if by_sentence else row["chain"])
         row["steps"] = steps = split_steps(chain)

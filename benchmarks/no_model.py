@@ -7,7 +7,6 @@ A third of each set, chosen by a hash of the problem, is held out: its rows are 
 
 import argparse
 import hashlib
-import json
 import random
 import time
 from collections.abc import Iterator, Sequence
@@ -17,6 +16,7 @@ from statistics import mean, median
 from typing import Any
 
 from metrics import blind_baseline, percent, score
+from sample import read_rows
 
 from symdiag.chains.steps import split_steps
 from symdiag.diagnosis import Attribution, Diagnosis, Finding, Status
@@ -49,8 +49,8 @@ def is_in(part: str, row: dict[str, Any]) -> bool:
 
 
 def run(path: Path, part: str) -> Iterator[Result]:
-    for line in path.read_text(encoding="utf-8").splitlines():
-        if not is_in(part, row := json.loads(line)):
+    for row in read_rows(path):
+        if not is_in(part, row):
             continue
         row["steps"] = split_steps(row.get("steps") or row["chain"])
         started = time.process_time()

@@ -40,8 +40,6 @@ def _defects(drafts: Mapping[str, Draft], last_step: int) -> list[Objection]:
 
 class Inquiry:
     def __init__(self, translator: Translator, problem: str, steps: Sequence[str], engine: str) -> None:
-        self.reviews: list[Review] = []
-        """One for each round of the chain's translation."""
         self._translator = translator
         self._problem = problem
         self._steps = steps
@@ -57,11 +55,11 @@ class Inquiry:
         branches = {name: self._examined(draft) for name, draft in drafts.items()}
         testimony = witness()
         while True:
-            self.reviews.append(review := Review(branches, testimony))
+            review = Review(branches, testimony)
             self._about_chain.append(objections := _defects(drafts, review.horizon) + review.objections())
-            if len(self.reviews) > MAX_ROUNDS or not (points := self._news(objections)):
+            if len(self._about_chain) > MAX_ROUNDS or not (points := self._news(objections)):
                 break
-            earlier, drafts = drafts, self._translator.chain_again(bases, drafts, points, len(self.reviews))
+            earlier, drafts = drafts, self._translator.chain_again(bases, drafts, points, len(self._about_chain))
             changed = [name for name, draft in drafts.items() if draft.program != earlier[name].program]
             branches = {**branches, **{name: self._examined(drafts[name]) for name in changed}}
         confirmed = {each.step for each in self._raised if each.ground is Ground.CONFIRMATION}

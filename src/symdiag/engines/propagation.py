@@ -10,7 +10,7 @@ from symdiag.logic.arithmetic import NoValueError
 from symdiag.logic.evaluate import Evaluator, Fuel, as_term, constant, members_of_sort
 from symdiag.logic.operators import BINDERS, BOOL, INT, REAL
 from symdiag.logic.program import Signature
-from symdiag.logic.terms import App, Call, Sym, Term, conjuncts, rebuild
+from symdiag.logic.terms import App, Call, Sym, Term, children, conjuncts, rebuild
 
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "neg", "^"})
 _MAX_NODES = 2_000
@@ -55,7 +55,7 @@ class Propagation:
             return UNSAT
         if not complete or None in rules:
             return None
-        for hints in (self._hints, {})[not self._hints :]:
+        for hints in (self._hints, {}) if self._hints else ({},):
             if (model := self._guess(waiting, dict(values), hints)) is not None:
                 return Outcome(Answer.SAT, model={self._unknowns[name][0]: as_term(model[name]) for name in model})
         return None
@@ -160,9 +160,7 @@ class Propagation:
         if term not in self._names:
             sort = self._signature.symbols[term.name].sort
             plain = sort in (INT, REAL, BOOL) or self._signature.sorts.get(sort)
-            if not plain or (isinstance(term, Call) and any(arg.names or arg.depth > 1 for arg in term.args)):
-                raise NoValueError
-            if isinstance(term, Call) and None in map(constant, term.args):
+            if not plain or any(arg.depth > 1 or constant(arg) is None for arg in children(term)):
                 raise NoValueError
             name = self._names[term] = term.name if isinstance(term, Sym) else f"\0{len(self._names)}"
             self._unknowns[name] = term, sort

@@ -157,7 +157,9 @@ class Solver:
         for component in sorted(components(reduction.residue), key=lambda group: sum(part.size for part in group)):
             if simplified:
                 outcome = self._decide_simplified(component)
-            elif (outcome := self._decided.get(component, _TOO_LARGE)) is _TOO_LARGE:
+            elif component in self._decided:
+                outcome = self._decided[component]
+            else:
                 outcome = self._decide(component)
                 if not (outcome.unknown and (outcome.broken or self._glancing or working_time() > self._deadline)):
                     self._decided[component] = outcome

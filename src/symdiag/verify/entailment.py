@@ -56,9 +56,9 @@ class Entailment:
                 return _resting_on(cited)
             return Ruling(Standing.UNCHECKED, outcome.reason)
         # A universal claim may be undefined at a few points and true at all the others.
-        if not (prover.is_total(claim) or prover.can_be_false((), claim).sat or prover.together([claim]).unsat):
-            where_defined = prover.can_be_false((), claim)
-            return _WHERE_DEFINED if where_defined.unsat else Ruling(Standing.UNCHECKED, where_defined.reason)
+        falsity = outcome if prover.is_total(claim) else prover.can_be_false((), claim)
+        if not (falsity.sat or prover.together([claim]).unsat):
+            return _WHERE_DEFINED if falsity.unsat else Ruling(Standing.UNCHECKED, falsity.reason)
         if not scope.assumed and not _is_absurdity(claim):
             return Ruling(Standing.FAILED, flaw=Flaw.FALSE)
         return self._absurd(claim, scope)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symdiag.engines.reduction import components
 from symdiag.logic.program import HYPOTHETICAL, INFERRED, OF_THE_PROBLEM, PROBLEM, Opaque, Program, Role, Statement
-from symdiag.logic.terms import TRUE, App, Call, Sym, Term, conjoin, conjuncts, uses_operator
+from symdiag.logic.terms import TRUE, App, Call, Sym, Term, conjoin, uses_operator
 from symdiag.logic.units import UNIT_OPERATORS
 from symdiag.verify import definitions
 from symdiag.verify.context import SOUND, Context, Fact, Scope, Trust, formulas, having
@@ -243,6 +243,6 @@ def _is_equation(formula: Term) -> bool:
 
 
 def _with_side(formula: Term, old: Term, new: Term) -> Term:
-    if isinstance(formula, App) and len(conjuncts(formula)) == 1:
+    if isinstance(formula, App):
         return App(formula.op, tuple(new if arg == old else arg for arg in formula.args))
     return formula

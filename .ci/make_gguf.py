@@ -1,4 +1,4 @@
-"""Download SmolLM2-135M-Instruct and convert it for llama.cpp, with no torch: `make_gguf.py OUTPUT.gguf`."""
+"""Download a SmolLM2 model and convert it for llama.cpp, with no torch: `make_gguf.py OUTPUT.gguf [MODEL [Q4_0]]`."""
 
 import json
 import sys
@@ -13,8 +13,7 @@ from huggingface_hub import snapshot_download
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
-# Small and quick on a CPU, and the one such type that `gguf` can write by itself with little loss.
-WEIGHT_TYPE = gguf.GGMLQuantizationType.Q8_0
+TYPES = gguf.GGMLQuantizationType
 
 
 def read_json(path: Path) -> Any:
@@ -62,24 +61,25 @@ def add_tokenizer(writer: gguf.GGUFWriter, source: Path) -> None:
     gguf.SpecialVocab(source, load_merges=True).add_to_gguf(writer)
 
 
-def add_weights(writer: gguf.GGUFWriter, source: Path, config: dict[str, Any]) -> None:
+def add_weights(writer: gguf.GGUFWriter, source: Path, config: dict[str, Any], weight_type: str) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     rotated = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for name, weights in read_tensors(source / "model.safetensors"):
         if heads := rotated.get(name.split(".")[-2]):
             weights = interleave(weights, heads)
-        kind = WEIGHT_TYPE if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
+        # The embeddings are also the output layer, which suffers most from rounding.
+        kind = TYPES.F32 if weights.ndim == 1 else TYPES.Q8_0 if "embed_tokens" in name else TYPES[weight_type]
         writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), gguf.quantize(weights, kind), raw_dtype=kind)
 
 
-def main(output: Path) -> None:
+def main(output: Path, repository: str = REPOSITORY, weight_type: str = "Q8_0") -> None:
     with tempfile.TemporaryDirectory(dir=output.parent) as scratch:
-        source = Path(snapshot_download(REPOSITORY, allow_patterns=FILES, local_dir=scratch))
+        source = Path(snapshot_download(repository, allow_patterns=FILES, local_dir=scratch))
         config = read_json(source / "config.json")
         writer = gguf.GGUFWriter(source / output.name, "llama")
         add_shape(writer, config)
         add_tokenizer(writer, source)
-        add_weights(writer, source, config)
+        add_weights(writer, source, config, weight_type)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
@@ -88,4 +88,4 @@ def main(output: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *sys.argv[2:])

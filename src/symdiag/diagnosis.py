@@ -6,13 +6,12 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cache
-from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any
 
 from symdiag.errors import InputError
+from symdiag.storage import plain, typed
 
 SCHEMA = 1
 
@@ -109,7 +108,7 @@ class Finding:
 
     def digest(self, step_text: str) -> str:
         """Ties the message and the evidence to the step, so that an edit to any of them shows."""
-        content = [self.step, step_text, self.label, self.attribution, self.message, _plain(self.evidence)]
+        content = [self.step, step_text, self.label, self.attribution, self.message, plain(self.evidence)]
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -176,6 +175,8 @@ class Diagnosis:
     usage: Usage | None = None
     error: str | None = None
     """For the verdict `error`, what went wrong."""
+    columns: dict[str, Any] = field(default_factory=dict)
+    """Other fields of the input row, carried through on request. They play no part in the diagnosis."""
 
     @property
     def schema(self) -> int:
@@ -189,7 +190,7 @@ class Diagnosis:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values, in the stored format."""
-        stored = {"schema": SCHEMA, **_plain(self), "coverage": self.coverage}
+        stored = {"schema": SCHEMA, **plain(self), "coverage": self.coverage}
         texts = {step.number: step.text for step in self.steps}
         for finding, entry in zip(self.findings, stored["findings"], strict=True):
             entry["digest"] = finding.digest(texts.get(finding.step, ""))
@@ -200,53 +201,7 @@ class Diagnosis:
         """Open a stored result. Raises `InputError` if it is not one."""
         if not isinstance(stored, Mapping) or "schema" not in stored:
             raise InputError("this is not a SymDiag result: it has no schema; write results with --format jsonl")
-        if _typed(int, stored["schema"], "result.schema") != SCHEMA:
+        if typed(int, stored["schema"], "result.schema") != SCHEMA:
             raise InputError(f"this result has schema {stored['schema']!r} and this release reads {SCHEMA}; upgrade")
-        diagnosis: Diagnosis = _typed(cls, stored, "result")
+        diagnosis: Diagnosis = typed(cls, stored, "result")
         return diagnosis
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, StrEnum):
-        return value.value
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    if is_dataclass(value):
-        return {entry.name: _plain(getattr(value, entry.name)) for entry in fields(value)}
-    return dict(value) if isinstance(value, dict) else value
-
-
-_hints = cache(get_type_hints)
-
-
-def _is_required(entry: Field[Any]) -> bool:
-    return entry.default is MISSING and entry.default_factory is MISSING
-
-
-def _typed(kind: Any, value: Any, where: str) -> Any:
-    """The inverse of `_plain`, led by the annotations above. Fields that it does not know are passed over."""
-    origin, args = get_origin(kind), get_args(kind)
-    if isinstance(value, float) and value.is_integer():  # as a data frame writes a column with gaps
-        value = int(value)
-    try:
-        if origin is UnionType:
-            exact = [arg for arg in args if arg is type(value)]
-            return _typed(exact[0] if exact else next(arg for arg in args if arg is not NoneType), value, where)
-        if origin is tuple and isinstance(value, list):
-            return tuple(_typed(args[0], item, f"{where}[{index}]") for index, item in enumerate(value))
-        if origin is dict and isinstance(value, dict):
-            return {key: _typed(args[1], item, f"{where}.{key}") for key, item in value.items()}
-        if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, Mapping):
-            hints = _hints(kind)
-            if absent := [each.name for each in fields(kind) if _is_required(each) and each.name not in value]:
-                raise InputError(f'{where} is not valid: it has no "{absent[0]}"')
-            return kind(**{key: _typed(hints[key], value[key], f"{where}.{key}") for key in hints if key in value})
-        if isinstance(kind, type) and issubclass(kind, StrEnum):
-            return kind(value)
-    except InputError:
-        raise
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{where} is not valid: {error}") from None
-    if type(value) is not kind:
-        raise InputError(f"{where} is not valid: it cannot be {value!r:.40}")
-    return value

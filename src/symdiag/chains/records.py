@@ -1,8 +1,8 @@
 """Input records. Only `id`, `problem`, `steps` and `chain` are read, so a label cannot sway a diagnosis."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from symdiag.chains.rows import Row, read_rows
@@ -22,14 +22,16 @@ class Record:
     problem: str = ""
     steps: tuple[str, ...] = ()
     fault: str | None = None
+    columns: dict[str, Any] = field(default_factory=dict)
+    """The other fields that were asked for by name."""
 
 
-def read_records(path: str) -> Iterator[Record]:
+def read_records(path: str, *, keep: Sequence[str] = ()) -> Iterator[Record]:
     """One record a row, as a stream. `-` is standard input. Raises `InputError` if the file itself is unusable."""
-    return map(_record, read_rows(path))
+    return (_record(row, keep) for row in read_rows(path))
 
 
-def _record(row: Row) -> Record:
+def _record(row: Row, keep: Sequence[str]) -> Record:
     name: str | int = f"{os.path.basename(row.file)}:{row.line}"
     try:
         if row.fault:
@@ -38,7 +40,8 @@ def _record(row: Row) -> Record:
             raise InputError(f'a record must be an object with "problem" and "steps", not {kind_of(row.value)}')
         if row.value.get("id") is not None:
             name = _identifier(row.value["id"])
-        return Record(id=name, where=row.where, problem=_problem(row.value), steps=_steps(row.value))
+        columns = {key: row.value[key] for key in keep if key in row.value}
+        return Record(id=name, where=row.where, problem=_problem(row.value), steps=_steps(row.value), columns=columns)
     except InputError as error:
         return Record(id=name, where=row.where, fault=str(error))
 

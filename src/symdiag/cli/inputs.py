@@ -1,15 +1,24 @@
 """Reading several files as one stream, where a bad file is reported and the others are still read."""
 
+from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from symdiag.chains.files import display_name
+from symdiag.chains.records import Record, read_records
 from symdiag.chains.rows import Row, read_rows
 from symdiag.cli import messages
 from symdiag.diagnosis import Diagnosis
 from symdiag.errors import InputError
 
 Item = TypeVar("Item")
+
+
+def chain_records(options: Namespace, *, keep: Sequence[str] = ()) -> tuple["Inputs", Iterator[Record]]:
+    """The chains that the flags of `flags.chains` name. The fields in `keep` are put in each record's `columns`."""
+    inputs = Inputs(options.files)
+    return inputs, inputs.read(partial(read_records, keep=keep))
 
 
 class Inputs:

@@ -40,16 +40,21 @@ class Settings:
 
     def identify(self, request: Request) -> str:
         """The id of a request in caches and batch files. Stored replies are found by it, so it must never change."""
-        parts = [self.model, self.max_tokens, self.server, request.purpose, request.system, request.user]
+        parts: list[object] = [self.model, self.max_tokens, self.server, request.purpose, request.system, request.user]
+        if request.history or request.temperature or request.sample:
+            parts += [request.history, float(request.temperature), request.sample]
         digest = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:DIGEST_LENGTH]
         purpose = re.sub(r"[^A-Za-z0-9_-]", "_", request.purpose)[: MAX_ID_LENGTH - DIGEST_LENGTH - 1]
         return f"{purpose}-{digest}"
 
     def body(self, request: Request, cap_field: str = "max_completion_tokens") -> dict[str, Any]:
-        messages = [{"role": "system", "content": _encodable(request.system)}] if request.system else []
-        messages.append({"role": "user", "content": _encodable(request.user)})
+        turns = [("system", request.system)] if request.system else []
+        for question, answer in request.history:
+            turns += [("user", question), ("assistant", answer)]
+        messages = [{"role": role, "content": _encodable(text)} for role, text in (*turns, ("user", request.user))]
+        sampling = {"temperature": request.temperature, "seed": request.sample} if request.temperature else {}
         cap = {} if self.max_tokens is None else {cap_field: self.max_tokens}
-        return {"model": self.model, "messages": messages, **cap}
+        return {"model": self.model, "messages": messages, **cap, **sampling}
 
 
 def field(value: object, *path: str | int) -> object:

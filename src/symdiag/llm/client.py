@@ -42,7 +42,9 @@ class Client:
     def attempt(self, request: Request) -> Reply | Fault:
         body = self._settings.body(request, self._cap_field)
         if self._sets_temperature:
-            body["temperature"] = 0
+            body.setdefault("temperature", 0)
+        else:
+            body.pop("temperature", None)
         try:
             response = self._openai.chat.completions.with_raw_response.create(**body).http_response
         except openai.APIStatusError as error:

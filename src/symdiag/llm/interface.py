@@ -15,6 +15,11 @@ class Request:
     purpose: str
     system: str
     user: str
+    history: tuple[tuple[str, str], ...] = ()
+    """The turns before `user`, each a question and the model's answer."""
+    temperature: float = 0.0
+    sample: int = 0
+    """Tells apart several draws for one question. It is sent as the seed, when the temperature is above 0."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,52 @@
+"""The flags that several commands share."""
+
+import argparse
+
+MAX_WORKERS = 1024
+"""More processes or connections than this is a slip of the finger."""
+
+
+def add_stored_results(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="RESULTS.jsonl", help="what --format jsonl wrote")
+
+
+def add_result_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--format", choices=["text", "jsonl"], help="text, unless OUT ends in .jsonl")
+    add("-o", "--output", metavar="OUT", help="write the results to this file")
+    add("--fail-on", choices=["unfaithful"], help="exit 1 if a result has this verdict")
+    add("-v", "--verbose", action="store_true", help="show every step's status, and what the auditor dismissed")
+
+
+def add_engine_flags(parser: argparse.ArgumentParser) -> None:
+    choices = ["auto", "prolog", "z3"]
+    parser.add_argument("--engine", choices=choices, default="auto", help="auto tries SWI-Prolog, then Z3 (auto)")
+    add_install_flag(parser)
+
+
+def add_install_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-install", action="store_true", help="never download SWI-Prolog")
+
+
+def add_model_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "reading with a model", "With no model named, no chain is sent anywhere."
+    ).add_argument
+    add("--model", metavar="NAME", help="the model that translates the chains (SYMDIAG_MODEL)")
+    add("--base-url", metavar="URL", help="an OpenAI-compatible server (OPENAI_BASE_URL)")
+    add("--batch-dir", metavar="DIR", help="exchange OpenAI Batch files here, and call no server")
+    add("--concurrency", type=workers, default=8, metavar="N", help="requests in flight at once (8)")
+    add("--max-tokens", type=positive, metavar="N", help="the longest reply to ask for")
+    add("--no-cache", action="store_true", help="neither read nor write the cache of replies")
+
+
+def positive(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def workers(text: str) -> int:
+    if positive(text) > MAX_WORKERS:
+        raise argparse.ArgumentTypeError(f"the limit is {MAX_WORKERS}")
+    return int(text)

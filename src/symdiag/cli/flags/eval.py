@@ -1,0 +1,7 @@
+"""The flags of `symdiag eval`."""
+
+import argparse
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE")

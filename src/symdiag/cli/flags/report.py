@@ -1,0 +1,7 @@
+"""The flags of `symdiag report`."""
+
+import argparse
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE")

@@ -1,0 +1,44 @@
+"""Opening the models that a command's flags name."""
+
+import os
+from argparse import Namespace
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from symdiag.cli import messages
+from symdiag.errors import InputError
+from symdiag.llm import Model, open_model
+from symdiag.report.wording import counted
+
+_NEED_A_MODEL = ("base_url", "batch_dir", "judge_unchecked", "max_tokens")
+
+
+def model_name(options: Namespace) -> str:
+    """Empty for none. Only these two settings name a model: a key that happens to be set is no consent."""
+    name: str = (os.environ.get("SYMDIAG_MODEL", "") if options.model is None else options.model).strip()
+    for setting in _NEED_A_MODEL:
+        flag = f"--{setting.replace('_', '-')}"
+        if getattr(options, setting, None) == "":
+            raise InputError(f"{flag} is empty; give it a value or leave it out")
+        if getattr(options, setting, None) and not name:
+            raise InputError(f"{flag} needs a model; name one with --model or SYMDIAG_MODEL")
+    return name
+
+
+def open_named(name: str, options: Namespace) -> AbstractContextManager[Model | None]:
+    if not name:
+        return nullcontext()
+    return open_model(
+        name,
+        base_url=options.base_url,
+        batch_dir=options.batch_dir,
+        cache=not options.no_cache,
+        concurrency=options.concurrency,
+        max_tokens=options.max_tokens,
+    )
+
+
+def explain_wait(chains: int, requests: Path) -> None:
+    results = requests.with_name(requests.name.replace("requests", "results"))
+    messages.note(f"waiting for batch results for {counted(chains, 'chain')}, so no results were written")
+    messages.note(f"next: run {requests} as a batch, save its output as {results}, and repeat this command")

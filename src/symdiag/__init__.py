@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from symdiag.api import diagnose, verify_program
     from symdiag.diagnosis import Diagnosis, Evidence, Finding, Step
     from symdiag.errors import EngineUnavailableError, InputError, ModelError, ProgramError, SymDiagError
+    from symdiag.history import Repair
+    from symdiag.revision.api import feedback, repair
 
 __all__ = [
     "Diagnosis",
@@ -19,18 +21,37 @@ __all__ = [
     "InputError",
     "ModelError",
     "ProgramError",
+    "Repair",
     "Step",
     "SymDiagError",
     "diagnose",
+    "feedback",
+    "repair",
     "verify_program",
 ]
 
+_HOMES = {
+    "Diagnosis": "diagnosis",
+    "EngineUnavailableError": "errors",
+    "Evidence": "diagnosis",
+    "Finding": "diagnosis",
+    "InputError": "errors",
+    "ModelError": "errors",
+    "ProgramError": "errors",
+    "Repair": "history",
+    "Step": "diagnosis",
+    "SymDiagError": "errors",
+    "diagnose": "api",
+    "feedback": "revision.api",
+    "repair": "revision.api",
+    "verify_program": "api",
+}
+
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "errors" if name.endswith("Error") else "api" if name.islower() else "diagnosis"
-    return getattr(import_module(f"{__name__}.{home}"), name)
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from symdiag.diagnosis import Diagnosis
+from symdiag.diagnosis import Diagnosis, RepairScope
 from symdiag.errors import InputError
 from symdiag.storage import plain, typed
 
@@ -32,6 +32,7 @@ class Assessment:
     """None if the verifier could not decide, which is neither a pass nor a failure. `reason` then says why."""
     first_error: int | None = None
     """None also for a flagged chain, if the verifier cannot point at a step."""
+    scope: RepairScope = RepairScope.GLOBAL_REWRITE
     score: float | None = None
     """A reward or a share of votes. Higher is better."""
     feedback: str = ""

@@ -1,0 +1,116 @@
+"""Assess, give feedback, regenerate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from symdiag.chains.steps import split_steps
+from symdiag.diagnosis import RepairScope
+from symdiag.errors import InputError
+from symdiag.history import Assessment, Outcome, Repair, Round
+from symdiag.revision.advice import instruction
+from symdiag.revision.progress import evasion, merit
+from symdiag.revision.splice import gist, splice
+from symdiag.revision.verifier import Case, Verifier
+from symdiag.revision.writer import Writer
+
+DEFAULT_ROUNDS = 4
+
+
+class _Stop(Exception):
+    """The writer gave nothing to go on with."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loop:
+    """Without `gives_feedback`, a flagged chain is simply written afresh: the control for any gain."""
+
+    verifier: Verifier
+    writer: Writer
+    rounds: int = DEFAULT_ROUNDS
+    gives_feedback: bool = True
+
+    def run(self, case: Case) -> Repair:
+        """Raises `Pending` while batch results are missing. A later run replays the stored replies."""
+        rounds = [Round(number=0, steps=case.steps, assessment=self._assess(case))]
+        try:
+            while rounds[-1].assessment.feedback and len(rounds) <= self.rounds:
+                rounds.append(self._next(case, rounds))
+            reason = _ending(rounds[-1])
+        except _Stop as stop:
+            reason = str(stop)
+        return Repair(
+            id=case.id,
+            outcome=outcome_of(rounds),
+            reason=reason,
+            problem=case.problem,
+            best=best_of(rounds).number,
+            rounds=tuple(rounds),
+            verifier=self.verifier.name,
+            writer=self.writer.model.name,
+        )
+
+    def _next(self, case: Case, rounds: Sequence[Round]) -> Round:
+        steps = self._rewrite(case.problem, rounds[-1])
+        if repeated := [each.number for each in rounds if gist(each.steps) == gist(steps)]:
+            raise _Stop(f"the writer repeated the chain of round {repeated[0]}")
+        assessment = self._assess(replace(case, steps=steps))
+        flagged = next(each.assessment for each in reversed(rounds) if each.assessment.flagged)
+        return Round(number=len(rounds), steps=steps, assessment=_doubted(assessment, flagged, len(steps)))
+
+    def _assess(self, case: Case) -> Assessment:
+        assessment = self.verifier.assess(case)
+        if not assessment.flagged:
+            return replace(assessment, feedback="")
+        return replace(assessment, feedback=assessment.feedback or "The solution is wrong.")
+
+    def _rewrite(self, problem: str, last: Round) -> tuple[str, ...]:
+        told, sample = last.assessment, last.number + 1
+        start = min(told.first_error or 1, len(last.steps))
+        if self.gives_feedback:
+            reply = self.writer.revise(problem, last.steps, told.feedback, start, told.scope, sample)
+        else:
+            reply = self.writer.write(problem, sample)
+        if reply.text is None:
+            raise _Stop(f"the writer gave no chain: {reply.failure}")
+        try:
+            return split_steps(splice(last.steps, reply.text, start, told.scope) if self.gives_feedback else reply.text)
+        except InputError as error:
+            raise _Stop(f"the writer's reply cannot be used: {error}") from None
+
+
+def best_of(rounds: Sequence[Round]) -> Round:
+    """The round that passes, else the flagged one that gets furthest, and the earliest of equals."""
+    if rounds[-1].assessment.flagged is False:
+        return rounds[-1]
+    return max((each for each in rounds if each.assessment.flagged), key=merit, default=rounds[0])
+
+
+def outcome_of(rounds: Sequence[Round]) -> Outcome:
+    flags = [each.assessment.flagged for each in rounds]
+    if flags[0] is None:
+        return Outcome.ERROR
+    if flags[-1] is False:
+        return Outcome.REPAIRED if flags[0] else Outcome.UNFLAGGED
+    return Outcome.UNCONFIRMED if flags[-1] is None else Outcome.UNREPAIRED
+
+
+def _doubted(assessment: Assessment, flagged: Assessment, length: int) -> Assessment:
+    """A pass is taken back if the rewrite only hides its work, and the writer is asked to show it."""
+    if assessment.flagged is not False or not (flagged.diagnosis and assessment.diagnosis):
+        return assessment
+    if (how := evasion(flagged.diagnosis, assessment.diagnosis)) is None:
+        return assessment
+    start = min(flagged.first_error or 1, length)
+    request = (
+        f"The new solution cannot be confirmed: {how}. Write out each calculation and inference in full.\n"
+        f"{instruction(start, RepairScope.GLOBAL_REWRITE)}"
+    )
+    return replace(assessment, flagged=None, first_error=start, reason=how, feedback=request)
+
+
+def _ending(last: Round) -> str:
+    if last.assessment.feedback:
+        return "the rounds ran out"
+    if last.assessment.flagged is None:
+        return f"the verifier could not decide: {last.assessment.reason}"
+    return "no error is left in what could be checked" if last.number else "no error was found"

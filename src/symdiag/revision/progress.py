@@ -1,0 +1,47 @@
+"""Whether a rewrite is better than the chain before it, or only pleases the verifier."""
+
+from collections.abc import Sequence
+
+from symdiag.diagnosis import Diagnosis, Status, Step
+from symdiag.history import Round
+from symdiag.revision.splice import gist
+from symdiag.revision.values import failures, numbers_in, refuted_value, results_in
+
+_CHECKED = (Status.VERIFIED, Status.PARTIAL, Status.FAILED, Status.PROPAGATED)
+MIN_SHARE_KEPT = 0.5
+"""A mended argument may be shorter, but one that keeps less of its checked work than this has skipped it."""
+
+
+def evasion(flagged: Diagnosis, rewrite: Diagnosis) -> str | None:
+    """How `rewrite`, in which nothing fails, has only become harder to check than `flagged`. None if it has not."""
+    before, after = _checked(flagged.steps), _checked(rewrite.steps)
+    old = {gist([step.text]) for step in flagged.steps}
+    new = [step for step in after if gist([step.text]) not in old]
+    if not new:
+        return "none of its new steps can be checked"
+    unsupported = numbers_in(step.text for step in rewrite.steps if step.status is not Status.WITHDRAWN)
+    unsupported -= results_in(step.text for step in new)
+    for finding in failures(flagged):
+        if (value := refuted_value(flagged, finding)) in unsupported:
+            return f"it still uses {value}, and no longer shows where that comes from"
+    thinner = len(after) < len(before) and _checked_share(rewrite) < _checked_share(flagged)
+    if thinner or len(after) < MIN_SHARE_KEPT * len(before):
+        return "less of it can be checked"
+    return None
+
+
+def merit(flagged: Round) -> tuple[float, ...]:
+    """Orders flagged rounds: by score, then by the sound work before the first error, then by fewer errors."""
+    assessment = flagged.assessment
+    sound = (assessment.first_error or 1) - 1
+    if (diagnosis := assessment.diagnosis) is None:
+        return assessment.score or 0, sound
+    return len(_checked(diagnosis.steps[:sound])), -len(failures(diagnosis))
+
+
+def _checked(steps: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if step.status in _CHECKED]
+
+
+def _checked_share(diagnosis: Diagnosis) -> float:
+    return len(_checked(diagnosis.steps)) / max(1, sum(step.status is not Status.NO_CLAIM for step in diagnosis.steps))

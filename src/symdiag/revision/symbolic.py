@@ -1,0 +1,35 @@
+"""SymDiag itself, as a verifier."""
+
+from dataclasses import dataclass
+
+from symdiag import pipeline
+from symdiag.diagnosis import Diagnosis, Verdict
+from symdiag.history import Assessment
+from symdiag.llm import Model
+from symdiag.revision.advice import feedback
+from symdiag.revision.verifier import Case
+
+
+@dataclass(frozen=True, kw_only=True)
+class Symbolic:
+    """With no `model`, chains are read by rule."""
+
+    engine: str = "auto"
+    model: Model | None = None
+    name: str = "symdiag"
+    is_oracle: bool = False
+
+    def assess(self, case: Case) -> Assessment:
+        return assessment_of(
+            pipeline.diagnose(case.problem, case.steps, id=case.id, engine=self.engine, model=self.model)
+        )
+
+
+def assessment_of(diagnosis: Diagnosis) -> Assessment:
+    if diagnosis.verdict is Verdict.ERROR:
+        return Assessment(flagged=None, reason=diagnosis.error or "the run failed", diagnosis=diagnosis)
+    if (advice := feedback(diagnosis)) is None:
+        return Assessment(flagged=False, diagnosis=diagnosis)
+    return Assessment(
+        flagged=True, first_error=advice.step, scope=advice.scope, feedback=advice.text, diagnosis=diagnosis
+    )

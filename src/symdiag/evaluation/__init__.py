@@ -1,0 +1,1 @@
+"""Comparing verifiers on labelled chains: the baselines, the ablations and the scores."""

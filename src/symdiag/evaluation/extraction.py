@@ -1,0 +1,107 @@
+"""Finding the answer that a chain ends on. Nothing here sees the gold answer."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+MAX_ANSWER_CHARACTERS = 1000
+"""What follows "the answer is" is cut here, which bounds the work on a chain that rambles."""
+
+_BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
+_BRACE = re.compile(r"\\.|[{}]")
+_ANNOUNCEMENT = re.compile(
+    r"(?:\b(?:answer|(?:correct|right|best) (?:option|choice))\b[* ]*(?:(?:is|must be|would be)\b(?! not\b)|[:=])"
+    r"|^\W{0,4}solution:(?= *choice)|^####(?= *\S+ *$)|<answer>)[\s:*]*",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SENTENCE_END = re.compile(r"\.(?:\s|$)|\n|</answer>")
+_DRESS = re.compile(r"\\(?:text|textbf|mathrm|mathbf|mbox)\s*\{([^{}]*)\}")
+_NOISE = re.compile(r"\\[$,!;()\[\]]|\^\{?\\circ\}?|\\?%|[$€£°]|\*\*")
+_DECIMAL = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
+_NUMBER = re.compile(
+    rf"(?<![\w.])(?P<minus>(?<!\))-)?(?:\\[dt]?frac\{{(?P<top>-?\d+)\}}\{{(?P<bottom>\d+)\}}"
+    rf"|(?P<whole>{_DECIMAL})(?:/(?P<divisor>\d+))?)"
+)
+# Words that may follow a number as its unit, which those that change its value may not.
+_UNIT = re.compile(r"(?:\s+(?!(?:pi|thousand|million|billion|or|and|squared)\b)[^\W\d_]{2,}(?:/\w+)?)*[\s.]*")
+_LETTER = re.compile(r"[\W_]*(?i:(?:option|choice)[\W_]*)?(?:\(([a-j])\)|(?![AI] [a-z](?!s\b))([A-Z])(?![\w'’]))")
+_NAMED_LETTER = re.compile(r"(?i:option|choice)[ _(]{1,2}([A-Z])\b|\(([A-Z])\)")
+_OPTION = re.compile(r"(?:^|\s)(?:Choice_|\()?([A-Z])[).:] +(.+?)(?=\s(?:Choice_|\()?[A-Z][).:] |$)", re.MULTILINE)
+
+
+def stated_answers(steps: Sequence[str]) -> Iterator[str]:
+    """What the chain boxes or announces as its answer, from its last step back. In a step, a box comes first."""
+    for step in reversed(steps):
+        for box in reversed(list(_BOX.finditer(step))):
+            if content := _braced(step[box.end() : box.end() + MAX_ANSWER_CHARACTERS]):
+                yield content
+        for mark in reversed(list(_ANNOUNCEMENT.finditer(step))):
+            if said := _SENTENCE_END.split(step[mark.end() : mark.end() + MAX_ANSWER_CHARACTERS])[0].strip():
+                yield said
+
+
+def final_answer(problem: str, steps: Sequence[str]) -> str | None:
+    """The last answer stated, or else the number that the chain closes on."""
+    for stated in stated_answers(steps):
+        if not re.match(r"(?:correct|right|wrong|incorrect|reasonable|consistent)\b", stated):
+            return stated
+    return _closing_number(problem, steps)
+
+
+def final_option(problem: str, steps: Sequence[str]) -> str | None:
+    """The letter of the option that the chain picks, by its letter or by its text."""
+    letters = {bare(text).casefold(): letter for letter, text in _OPTION.findall(problem)}
+    for stated in stated_answers(steps):
+        if letter := option_letter(stated) or letters.get(bare(stated).casefold()):
+            return letter
+    named = _NAMED_LETTER.findall(steps[-1]) if steps else []
+    return "".join(named[-1]) if named else None
+
+
+def option_letter(text: str) -> str | None:
+    """The letter that `text` starts with, as in "B", "(b)" or "Choice_B: 12"."""
+    found = _LETTER.match(bare(text))
+    return (found[1] or found[2]).upper() if found else None
+
+
+def plain_number(text: str) -> Fraction | None:
+    """The value of a lone number, with or without "x =" before it and a currency or unit around it."""
+    text = bare(text)
+    text = text.rpartition("=")[2].strip() if text.count("=") == 1 else text
+    found = _NUMBER.match(text)
+    if not found or len(text) > MAX_ANSWER_CHARACTERS or not _UNIT.fullmatch(text, found.end()):
+        return None
+    top, bottom = found["top"] or found["whole"].replace(",", ""), int(found["bottom"] or found["divisor"] or 1)
+    return Fraction(top) / bottom * (-1 if found["minus"] else 1) if bottom else None
+
+
+def bare(text: str) -> str:
+    """`text` without its typesetting."""
+    text = _DRESS.sub(r" \1", text.replace("{,}", ",").replace("−", "-"))
+    return " ".join(_NOISE.sub("", text).split()).removesuffix(".")
+
+
+def number_in_prose(problem: str, text: str) -> str | None:
+    """The number that a sentence arrives at. One that the problem gives, as in "44 shirts in 4 years", comes second."""
+    given = {found[0] for found in _NUMBER.finditer(bare(problem))}
+    before, equals, result = bare(text).rpartition("=")
+    numbers = [found[0] for found in _NUMBER.finditer(result)]
+    if equals and numbers:
+        return numbers[0]
+    numbers = numbers or [found[0] for found in _NUMBER.finditer(before)]
+    return next((each for each in reversed(numbers) if each not in given), numbers[-1] if numbers else None)
+
+
+def _closing_number(problem: str, steps: Sequence[str]) -> str | None:
+    sentences = (sentence for step in reversed(steps) for sentence in reversed(_SENTENCE_END.split(step)))
+    return next(filter(None, (number_in_prose(problem, sentence) for sentence in sentences)), None)
+
+
+def _braced(text: str) -> str | None:
+    """The start of `text`, up to the brace that closes one opened before it."""
+    depth = 1
+    for mark in _BRACE.finditer(text):
+        depth += {"{": 1, "}": -1}.get(mark[0], 0)
+        if not depth:
+            return text[: mark.start()].strip()
+    return None

@@ -1,0 +1,60 @@
+"""The marks that reasoning models put around their thinking: think tags and harmony channels."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+# A server that drops special tokens leaves only the names of the channels, run together with the text.
+_MARK = re.compile(
+    r"""(?<!`) (?:
+      (?P<thinking> <think(?:ing)?> | \[THINK\] | ◁think▷ | <\|begin_of_thought\|>
+        | <\|channel\|> (?:analysis|commentary) (?:[^\n]{0,80}?<\|message\|>)?
+        | assistant(?:analysis|commentary) | \A\s*analysis (?:(?=[A-Z]) | (?=[\s\S]*assistantfinal)) )
+    | (?P<answer> </think(?:ing)?> | \[/THINK\] | ◁/think▷ | <\|end_of_thought\|>
+        | <\|channel\|> final (?:[^\n]{0,80}?<\|message\|>)? | assistantfinal )
+    | </?answer> | <\|(?:start|im_start)\|> (?:assistant)? | <[|｜] [A-Za-z_▁]{3,30} [|｜]>
+    )""",
+    re.VERBOSE,
+)
+
+
+class Steps(tuple[str, ...]):
+    """The steps of a chain, which remember where a reasoning model's thinking ends."""
+
+    thinking: int
+    """How many of them come before the write-up. It is 0 unless the chain marks both."""
+
+    def __new__(cls, steps: Iterable[str], thinking: int = 0) -> Self:
+        made = super().__new__(cls, steps)
+        made.thinking = thinking if thinking < len(made) else 0
+        return made
+
+
+def has_marks(text: str) -> bool:
+    return _MARK.search(text) is not None
+
+
+def parts_of(text: str) -> tuple[list[str], list[str]]:
+    """The stretches between the marks: those up to the last end of thinking, and those of the write-up after it."""
+    stretches: list[str] = []
+    position = thinking = 0
+    for mark in _MARK.finditer(text):
+        stretches += filter(None, [text[position : mark.start()].strip()])
+        position = mark.end()
+        thinking = {"thinking": -1, "answer": len(stretches)}.get(mark.lastgroup or "", thinking)
+    stretches += filter(None, [text[position:].strip()])
+    return (stretches, []) if thinking < 0 else (stretches[:thinking], stretches[thinking:])
+
+
+def unmarked(steps: Sequence[str]) -> Steps:
+    """Steps that were given as a list may still hold marks. These are blanked, so that all else keeps its place."""
+    thinking = steps.thinking if isinstance(steps, Steps) else 0
+    blanked = list(steps)
+    for index, step in enumerate(steps):
+        for mark in _MARK.finditer(step):
+            if mark.lastgroup == "answer":
+                thinking = index + (not step[mark.end() :].strip())
+            elif mark.lastgroup == "thinking":
+                thinking = 0
+        blanked[index] = _MARK.sub(lambda mark: "\n".rjust(len(mark[0])), step)
+    return Steps(blanked, thinking)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from symdiag.logic.program import PROBLEM, Program
-from symdiag.translate.rules.mathematics import cues, facts, precision, question, retractions, threads
+from symdiag.translate.rules.mathematics import cues, facts, precision, question, threads
 from symdiag.translate.rules.mathematics.algebra import Algebra
 from symdiag.translate.rules.mathematics.answers import write_answer
 from symdiag.translate.rules.mathematics.arithmetic import Arithmetic, numbers_in
@@ -16,6 +16,7 @@ from symdiag.translate.rules.mathematics.identities import is_identity
 from symdiag.translate.rules.mathematics.inequalities import Inequalities
 from symdiag.translate.rules.mathematics.ledger import Ledger
 from symdiag.translate.rules.mathematics.mentions import Mention, Sentence, Text
+from symdiag.translate.rules.mathematics.parts import read_in_parts
 from symdiag.translate.rules.mathematics.solutions import system_of
 from symdiag.translate.rules.mathematics.witness import Equation
 from symdiag.translate.rules.notation.conventions import conventions_of
@@ -25,7 +26,7 @@ from symdiag.translate.rules.notation.numerals import RefusedError
 
 def read_mathematics(problem: str, steps: Sequence[str]) -> tuple[Program, Program]:
     """The literal and the charitable program of a chain."""
-    return _Reader(problem, steps).run().programs()
+    return read_in_parts(steps, lambda part: _Reader(problem, part).run()).programs()
 
 
 class _Reader:
@@ -47,14 +48,13 @@ class _Reader:
         if statement != problem:
             draft.skip(PROBLEM, UNREAD_PROSE)
 
-    def run(self) -> Draft:
+    def run(self) -> tuple[Text, Draft]:
         for sentence in self._text.sentences:
             self._sentence(sentence)
         if self._asked:
             with suppress(RefusedError):
                 write_answer(self._algebra, self._asked)
-        retractions.withdraw_slips(self._text, self._draft)
-        return self._draft
+        return self._text, self._draft
 
     def _sentence(self, sentence: Sentence) -> None:
         self._scope += sentence.step != PROBLEM and cues.OPENS_SCOPE.occur_in(sentence.words)

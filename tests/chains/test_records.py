@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from symdiag.chains import rows
+from symdiag.chains import files
 from symdiag.chains.records import read_records
 from symdiag.errors import InputError
 
@@ -51,7 +51,7 @@ FAULTS = {
     '{"a":' * 100_000: "nested too deeply",
     '{"id": ' + "9" * 5000 + "}": "too long",
     "7": "must be an object",
-    '{"question": "p", "chain": "a"}': 'no "problem"; it has "question", "chain"',
+    '{"task": "p", "chain": "a"}': 'no "problem"; it has "task", "chain"',
     '{"problem": null, "chain": "a"}': "must be a text, not null",
     '{"problem": "p", "steps": null}': 'needs "steps"',
     '{"problem": "p", "steps": "a"}': '"steps" must be a list',
@@ -72,13 +72,13 @@ def test_a_broken_row_names_its_line_and_spares_the_others(read, line, cause, po
 
 
 def test_a_row_in_another_encoding_is_refused_and_not_misread(read):
-    first, second = read(TEXT.replace("\u2028", "").encode("cp1252"))
+    first, second = read(TEXT.replace("×", "умножить на").replace("\u2028", "").encode("cp1251"))
     assert "not UTF-8" in first.fault
     assert second.fault is None
 
 
 def test_an_oversized_row_is_passed_over(read, monkeypatch):
-    monkeypatch.setattr(rows, "MAX_ROW_CHARACTERS", 100)
+    monkeypatch.setattr(files, "MAX_ROW_CHARACTERS", 100)
     first, *rest = read("x" * 350 + "\n" + TEXT)
     assert "limit" in first.fault
     assert [r.where[-6:] for r in rest] == ["line 2", "line 3"]
@@ -102,7 +102,12 @@ def test_labels_do_not_reach_a_record(read):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("", "empty"), ("\n\n", "empty"), (gzip.compress(b"{}"), "gzip"), (TEXT.encode("utf-16")[:-1], "damaged")],
+    [
+        ("", "empty"),
+        ("\n\n", "empty"),
+        (gzip.compress(b"{}")[:-6], "cut short"),
+        (TEXT.encode("utf-16")[:-1], "damaged"),
+    ],
     ids=["empty", "blank", "gzip", "torn"],
 )
 def test_an_unusable_file_is_refused(read, content, cause):

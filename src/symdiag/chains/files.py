@@ -1,20 +1,44 @@
-"""Opening text files as people save them, whatever the locale."""
+"""Opening files as people save them, whatever the locale."""
 
+import gzip
 import io
 import json
+import logging
 import re
 import sys
+import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import TextIO, cast
+from contextlib import ExitStack, contextmanager, suppress
+from typing import cast
 
 from symdiag.errors import InputError
 
 STDIN = "-"
-NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
+MAX_ROW_CHARACTERS = 64_000_000
+"""What is held in memory at once: a line, or a whole JSON document. Files of rows may be of any size."""
+BLANK = " \t\r\n\ufeff\x1a"
+"""With the byte-order marks that joining files leaves, and DOS's end-of-file mark."""
 
-_PACKED_FORMATS = {b"\x1f\x8b": "gzip", b"PAR1": "Parquet", b"PK\x03\x04": "zip", b"\x28\xb5\x2f\xfd": "Zstandard"}
+Lines = Iterator[tuple[int, str]]
+"""Each line after its number."""
+
+_NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
+_GZIP = b"\x1f\x8b"
+_UNPACK = "unpack or convert it first"
+_NOT_TEXT = {
+    b"PAR1": ("a Parquet file", _UNPACK),
+    b"PK\x03\x04": ("a zip file or a workbook", "unpack it, or save the sheet as CSV"),
+    b"\xd0\xcf\x11\xe0": ("an Office file", "save it as CSV or as text"),
+    b"%PDF": ("a PDF file", _UNPACK),
+    b"\x28\xb5\x2f\xfd": ("a Zstandard file", _UNPACK),
+    b"\xfd7zX": ("an xz file", _UNPACK),
+    b"BZh9": ("a bzip2 file", _UNPACK),
+}
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+# Western text has an accent or a sign here and there. A whole word of such bytes is in some other script.
+_OTHER_SCRIPT = re.compile(rb"[\xa1-\xff]{4}")
+
+_log = logging.getLogger(__name__)
 
 
 def display_name(path: str) -> str:
@@ -22,49 +46,94 @@ def display_name(path: str) -> str:
 
 
 @contextmanager
-def open_text(path: str) -> Iterator[TextIO]:
-    """UTF-8, -16 or -32, with any line ends. Stray bytes in UTF-8 are kept for `has_stray_bytes` to find."""
+def open_binary(path: str) -> Iterator[io.BufferedReader]:
+    """The bytes of a file, unpacked if it is gzipped. Any failure to read them is an `InputError`."""
     name = display_name(path)
     try:
         with ExitStack() as stack:
             if path == STDIN and sys.stdin is None:
                 raise InputError(f"{name}: standard input is closed; name a file instead")
             raw = sys.stdin.buffer if path == STDIN else stack.enter_context(open(path, "rb"))
-            binary = cast("io.BufferedReader", raw)
-            encoding = _encoding(binary.peek(4)[:4], name)
-            errors = "surrogateescape" if encoding == "utf-8-sig" else "strict"
-            text = io.TextIOWrapper(binary, encoding=encoding, errors=errors)
-            stack.callback(text.detach)  # Or it would close standard input.
-            yield text
+            if cast("io.BufferedReader", raw).peek(len(_GZIP)).startswith(_GZIP):
+                raw = cast("io.BufferedReader", stack.enter_context(gzip.open(raw)))
+            yield cast("io.BufferedReader", raw)
     except FileNotFoundError:
         raise InputError(f"{name}: there is no such file; check the path") from None
     except IsADirectoryError:
         raise InputError(f"{name}: this is a folder; name the files in it") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{name}: this gzip file is damaged or cut short ({error}); copy it again") from None
     except OSError as error:
         raise InputError(f"{name}: it cannot be read: {error.strerror or error}") from None
     except UnicodeError as error:
         raise InputError(f"{name}: its text is damaged ({error}); save the file as UTF-8") from None
 
 
+def numbered_lines(binary: io.BufferedReader, name: str) -> Lines:
+    """UTF-8, -16, -32 or Windows-1252, with any line ends. `fault_in` tells which lines are unusable."""
+    encoding = _encoding(binary.peek(4)[:4], name)
+    stream = io.TextIOWrapper(binary, encoding, "surrogateescape" if encoding == "utf-8-sig" else "strict")
+    warned = False
+    try:
+        for number, text in enumerate(iter(lambda: stream.readline(MAX_ROW_CHARACTERS + 1), ""), 1):
+            rest = text
+            while len(rest) > MAX_ROW_CHARACTERS and not rest.endswith("\n"):
+                rest = stream.readline(MAX_ROW_CHARACTERS + 1)
+            if _has_stray_bytes(text) and (western := _as_windows_1252(text)):
+                if not warned:
+                    _log.warning("%s: line %d is not UTF-8, so it is read as Windows-1252", name, number)
+                text, warned = western, True
+            yield number, text
+    finally:
+        with suppress(ValueError):  # The file may be closed already.
+            stream.detach()  # Or it would close standard input.
+
+
+def fault_in(text: str) -> str | None:
+    if len(text) > MAX_ROW_CHARACTERS:
+        return f"it has more than {MAX_ROW_CHARACTERS:,} characters, which is the limit; write one record a line"
+    return _NOT_UTF8 if _has_stray_bytes(text) else None
+
+
+def joined(name: str, lines: Lines, limit: int) -> str:
+    parts, size = [], 0
+    for _, text in lines:
+        parts.append(text)
+        if (size := size + len(text)) > limit:
+            raise InputError(f"{name}: it has more than {limit:,} characters, which is the limit")
+    return "".join(parts)
+
+
 def read_text(path: str, limit: int) -> str:
     """A whole file of at most `limit` characters."""
-    with open_text(path) as stream:
-        text = stream.read(limit + 1)
-    if len(text) > limit:
-        raise InputError(f"{display_name(path)}: it has more than {limit:,} characters, which is the limit")
+    name = display_name(path)
+    with open_binary(path) as binary:
+        text = joined(name, numbered_lines(binary, name), limit)
     if stray := _UNDECODED_BYTE.search(text):
         line = text.count("\n", 0, stray.start()) + 1
-        raise InputError(f"{display_name(path)}: line {line}: {NOT_UTF8}")
+        raise InputError(f"{name}: line {line}: {_NOT_UTF8}")
     return text
 
 
-def has_stray_bytes(text: str) -> bool:
+def _has_stray_bytes(text: str) -> bool:
     return not text.isascii() and _UNDECODED_BYTE.search(text) is not None
 
 
+def _as_windows_1252(text: str) -> str | None:
+    """Nothing for a line that is mostly sound UTF-8, since that one is damaged."""
+    raw = text.encode("utf-8", "surrogateescape")
+    strays = len(_UNDECODED_BYTE.findall(text))
+    if 2 * strays <= len(text) - len(text.encode("ascii", "ignore")) or _OTHER_SCRIPT.search(raw):
+        return None
+    try:
+        return raw.decode("cp1252")
+    except UnicodeDecodeError:
+        return None
+
+
 def _encoding(head: bytes, name: str) -> str:
-    for magic, kind in _PACKED_FORMATS.items():
+    for magic, (kind, remedy) in _NOT_TEXT.items():
         if head.startswith(magic):
-            raise InputError(f"{name}: this is a {kind} file, not text; unpack or convert it first")
+            raise InputError(f"{name}: this is {kind}, not text; {remedy}")
     encoding = json.detect_encoding(head)
     return "utf-8-sig" if encoding == "utf-8" else encoding

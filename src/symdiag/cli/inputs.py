@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
+from symdiag.chains.fields import Fields
 from symdiag.chains.files import display_name
-from symdiag.chains.records import Record, read_records
+from symdiag.chains.records import Record, read_records, to_record
 from symdiag.chains.rows import Row, read_rows
 from symdiag.cli import messages
 from symdiag.diagnosis import Diagnosis
@@ -17,8 +18,30 @@ Item = TypeVar("Item")
 
 def chain_records(options: Namespace, *, keep: Sequence[str] = ()) -> tuple["Inputs", Iterator[Record]]:
     """The chains that the flags of `flags.chains` name. The fields in `keep` are put in each record's `columns`."""
+    if (options.chain is None) == (not options.files):
+        given = "both files and --chain were given" if options.files else "no chains were given"
+        raise InputError(f"{given}; name a FILE (- is standard input), or give one chain with --chain")
     inputs = Inputs(options.files)
-    return inputs, inputs.read(partial(read_records, keep=keep))
+    if options.chain is not None:
+        row = {"problem": options.problem or "", "chain": options.chain}
+        return inputs, iter([to_record(row, id="chain", where="--chain")])
+    fields = Fields(
+        problem=options.problem_field, chain=options.chain_field, id=options.id_field, default_problem=options.problem
+    )
+    records = inputs.read(partial(read_records, keep=[*options.keep, *keep], fields=fields))
+    return inputs, _noting_absent(options.keep, records) if options.keep else records
+
+
+def _noting_absent(names: Sequence[str], records: Iterator[Record]) -> Iterator[Record]:
+    """A misspelt name shows at the first row, and not when a long run has ended without its column."""
+    for record in records:
+        yield record
+        if not record.fault:
+            for name in names:
+                if name not in record.columns:
+                    messages.warning(f'{record.where}: there is no field "{name}" to keep')
+            break
+    yield from records
 
 
 class Inputs:

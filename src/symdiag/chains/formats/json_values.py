@@ -1,0 +1,116 @@
+"""The JSON values in a file, each with its line: JSON Lines as a stream, or one JSON document."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import tee
+
+from symdiag.chains import files
+from symdiag.chains.files import BLANK, Lines, fault_in, joined
+from symdiag.chains.row import Row
+from symdiag.errors import InputError
+
+_GAP = re.compile(f"[{BLANK}]*")
+_ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def read_json(name: str, lines: Lines) -> Iterator[Row]:
+    lines, ahead = tee(lines)
+    is_document = _is_document(name, (text for _, text in ahead if not _is_blank(text)))
+    del ahead  # Or every line would be kept for it.
+    if not is_document:
+        return (_line_row(name, number, text) for number, text in lines if not _is_blank(text))
+    try:
+        whole = joined(name, ((n, "\n" if _is_blank(text) else text) for n, text in lines), files.MAX_ROW_CHARACTERS)
+    except InputError as error:
+        raise InputError(f"{error}; write one record a line") from None
+    return _Document(name, whole).rows()
+
+
+def object_in(line: str) -> dict[str, object] | None:
+    value = _line_row("", 0, line).value
+    return value if isinstance(value, dict) else None
+
+
+def _is_blank(text: str) -> bool:
+    return not text.strip().strip(BLANK)
+
+
+def _line_row(name: str, number: int, text: str) -> Row:
+    if fault := fault_in(text):
+        return Row(name, number, fault=fault)
+    try:
+        return Row(name, number, _DECODER.decode(text.rstrip(BLANK).lstrip("\ufeff")))
+    except (ValueError, RecursionError) as error:
+        return Row(name, number, fault=_cause(error))
+
+
+def _is_document(name: str, filled_lines: Iterator[str]) -> bool:
+    """A broken first line before a whole object is a bad row, and not the start of a document."""
+    first = next(filled_lines, "").strip(BLANK)
+    if first == "[":
+        return True
+    opens = first in ("{", "[]") or _ARRAY_OF_OBJECTS.match(first)
+    if not opens and name.lower().removesuffix(".gz").endswith(".json"):
+        opens = first.startswith(("[", "{")) and object_in(first) is None
+    return bool(opens) and object_in(next(filled_lines, "")) is None
+
+
+def _cause(error: ValueError | RecursionError) -> str:
+    if isinstance(error, RecursionError):
+        return "the JSON is nested too deeply"
+    if not isinstance(error, json.JSONDecodeError):
+        return "the JSON holds a number that is too long"
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    remedy = "write each backslash twice" if "escape" in cause else "write each record as one JSON object"
+    return f"not valid JSON at column {error.colno}: {cause[0].lower()}{cause[1:]}; {remedy}"
+
+
+class _Document:
+    """An array of values, or values one after another as `jq` prints them."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self._name, self._text = name, text
+        self._position = 0
+        self._line = 1
+
+    def rows(self) -> Iterator[Row]:
+        try:
+            while self._next():
+                if self._take("["):
+                    yield from self._items()
+                else:
+                    yield self._value()
+        except (ValueError, RecursionError) as error:
+            line = error.lineno if isinstance(error, json.JSONDecodeError) else self._line
+            yield Row(self._name, line, fault=f"{_cause(error)} (nothing after this point was read)")
+
+    def _items(self) -> Iterator[Row]:
+        while not self._take("]"):
+            yield self._value()
+            if not self._take(",") and self._next() != "]":
+                raise json.JSONDecodeError("Expecting ',' or ']'", self._text, self._position)
+
+    def _value(self) -> Row:
+        start, line = self._position, self._line
+        value, end = _DECODER.raw_decode(self._text, start)
+        self._move_to(end)
+        if fault := fault_in(self._text[start:end]):
+            return Row(self._name, line, fault=fault)
+        return Row(self._name, line, value)
+
+    def _next(self) -> str:
+        """The next character that is not blank, or nothing at the end."""
+        if gap := _GAP.match(self._text, self._position):
+            self._move_to(gap.end())
+        return self._text[self._position : self._position + 1]
+
+    def _take(self, mark: str) -> bool:
+        if found := self._next() == mark:
+            self._position += 1
+        return found
+
+    def _move_to(self, position: int) -> None:
+        self._line += self._text.count("\n", self._position, position)
+        self._position = position

@@ -1,0 +1,112 @@
+"""CSV and TSV, as spreadsheets and data frames write them."""
+
+import ast
+import csv
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from symdiag.chains import files
+from symdiag.chains.fields import plain_name
+from symdiag.chains.files import BLANK, Lines, fault_in
+from symdiag.chains.row import Row
+from symdiag.errors import InputError
+
+_SEPARATORS = ",\t;|"
+_HEADER_SEARCHED = 4000
+"""Characters of a line. No header is longer, and csv refuses far longer cells by default."""
+_IDENTIFIER = re.compile(r"[A-Za-z_][\w.-]{0,30}")
+_LIST = re.compile(r"""\s*\[\s*(?:(?:["']|\{\s*["']).*)?\]\s*""", re.DOTALL)
+# NumPy prints no commas between items, and Python would run such texts together.
+_LIST_ITEM = re.compile(r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\})(\s+(?=["'{]))?""")
+_UNKNOWN_ESCAPE = re.compile(r"""(\\[\\'"abfnrtv]|\\x[0-9a-f]{2}|\\u[0-9a-fA-F]{4}|\\U[0-9a-f]{8})|\\""")
+
+
+class Header(NamedTuple):
+    known: int
+    """How many of its names were expected."""
+    line: int
+    separator: str
+    names: list[str]
+
+
+def find_header(head: Sequence[tuple[int, str]], headings: Collection[str]) -> Header:
+    """The line that names the most expected columns, or else the first with several cells. Above it is a title."""
+    expected = {plain_name(name) for name in headings}
+
+    def header(number: int, text: str, separator: str) -> Header:
+        names = [cell.strip().strip(BLANK) for cell in _cells(text, separator)]
+        return Header(len(expected & set(map(plain_name, names))), number, separator, names)
+
+    def rank(found: Header) -> tuple[int, bool, int, int]:
+        filled = sum(map(bool, found.names))
+        return found.known, filled > 1, -found.line, filled
+
+    return max((header(number, text, separator) for number, text in head for separator in _SEPARATORS), key=rank)
+
+
+def assume_header(head: Sequence[tuple[int, str]], columns: Sequence[str]) -> Header:
+    """For a table that has none. Its separator is the one that gives the most lines their cells."""
+    separator = max(_SEPARATORS, key=lambda mark: sum(len(_cells(text, mark)) == len(columns) for _, text in head))
+    return Header(len(columns), 0, separator, list(columns))
+
+
+def is_header(header: Header) -> bool:
+    """For a file whose name does not say that it is a table. Prose has commas too, but also spaces and signs."""
+    names = [name for name in header.names if name]
+    return header.known > 1 or (len(names) > 1 and all(map(_IDENTIFIER.fullmatch, names)) and header.line == 1)
+
+
+def read_table(name: str, lines: Lines, header: Header) -> Iterator[Row]:
+    """Cells stay texts, except that a list written as JSON or as Python prints it becomes that list."""
+    named = [column for column in header.names if column]
+    if repeated := [column for column in named if named.count(column) > 1]:
+        raise InputError(f'{name}: line {header.line}: two columns are named "{repeated[0]}"; rename one')
+    csv.field_size_limit(max(csv.field_size_limit(), files.MAX_ROW_CHARACTERS))
+    below = (text for number, text in lines if number > header.line)
+    reader = csv.reader(below, delimiter=header.separator, skipinitialspace=True, strict=True)
+    while True:
+        line = header.line + reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            last = header.line + reader.line_num
+            extent = f", which spoils all up to line {last}" if last > line else ""
+            yield Row(name, line, fault=f"a quotation mark is not paired{extent}; write each one in a cell twice")
+            continue
+        bare = [cell.strip().strip(BLANK) for cell in cells]
+        if any(bare) and bare != header.names:
+            yield _row(name, line, header, cells)
+
+
+def _row(name: str, line: int, header: Header, cells: list[str]) -> Row:
+    if fault := fault_in("".join(cells)):
+        return Row(name, line, fault=fault)
+    width = max(index for index, column in enumerate(header.names, 1) if column)
+    if any(cell.strip() for cell in cells[width:]):
+        remedy = f"put quotation marks around a cell that holds {header.separator!r}"
+        return Row(name, line, fault=f"the row has {len(cells)} cells and the header {width}; {remedy}")
+    padded = cells + [""] * (width - len(cells))
+    fields = {column: _value(cell) for column, cell in zip(header.names, padded, strict=False) if column}
+    return Row(name, line, fields, is_table=True)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line[:_HEADER_SEARCHED].strip("\n")], delimiter=separator, skipinitialspace=True), [])
+
+
+def _value(cell: str) -> object:
+    if not _LIST.fullmatch(cell):
+        return cell
+    try:
+        return json.loads(cell, strict=False)
+    except (ValueError, RecursionError):
+        pass
+    listed = _LIST_ITEM.sub(lambda item: item[1] + ("," if item[2] else ""), cell.strip())
+    try:
+        return ast.literal_eval(_UNKNOWN_ESCAPE.sub(lambda escape: escape[1] or r"\\", listed))
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return cell

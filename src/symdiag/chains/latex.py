@@ -1,0 +1,37 @@
+r"""LaTeX commands whose backslash was taken for an escape, so that `\frac` became a form feed and `rac`."""
+
+import re
+
+from symdiag.chains.blocks import Blocks
+
+_LETTERS = {"\a": "a", "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\v": "v"}
+
+# Bells and backspaces have no other use. The other characters also lay text out, so they need the rest of a command.
+_DAMAGED = re.compile(
+    r"""
+      [\a\x08] (?=[a-z])
+    | \f (?= rac | orall | lat\b | box | rown )
+    | \v (?= ec\b | ee\b | ert\b | dots | dash | ar(?:phi|epsilon|theta|nothing) )
+    | \t (?= imes(?![a-z]) | ext(?:bf|it|rm|tt|sf)?\s?\{ | extstyle | frac | binom | heta | herefore | ilde | riangle | ag\{ )
+    | \r (?= ight(?:[)\]|.\\]|arrow) | floor | ceil | angle\b )
+    | \n (?= ight(?:[)\]|\\]|arrow) | eq(?![a-z.:]) | otin\b | mid\b | abla | ot\\ | leq\b | geq\b )
+    | (?P<doubtful> \t (?= (?:o|an|anh|au|op)(?![a-z]) ) | \r (?= ho(?![a-z]) ) | (?<=[ \w})]) \n (?= e[ ]?[-\d\\]|e[ ]\w ) )
+    """,
+    re.VERBOSE,
+)
+
+
+def restore_latex(text: str) -> str:
+    """The text with its commands whole. One that could be a word after a tab is restored only in mathematics."""
+    if not _DAMAGED.search(text):
+        return text
+    # Inline mathematics stays on one line, so it is looked for with the doubtful breaks taken out.
+    blocks = Blocks(_DAMAGED.sub("x", text))
+
+    def restore(found: re.Match[str]) -> str:
+        if found["doubtful"] and found.start() not in blocks:
+            return found[0]
+        # Reading a file turns the carriage return of `\right` into a line feed.
+        return "\\r" if text.startswith("\night", found.start()) else "\\" + _LETTERS[found[0]]
+
+    return _DAMAGED.sub(restore, text)

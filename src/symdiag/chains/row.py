@@ -1,0 +1,21 @@
+"""What every format of file is read into."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    """A JSON value, or in `fault` the reason why there is none."""
+
+    file: str
+    line: int
+    value: object = None
+    fault: str | None = None
+    unit: str = "line"
+    """What `line` counts."""
+    is_table: bool = False
+    """A table has no types and no null, so a number is a text there, and an empty cell is an empty text."""
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}: {self.unit} {self.line}"

@@ -1,20 +1,18 @@
-"""The Math-Verify worker. Its own timeouts need signals and cannot stop a huge power, so its process is killed instead."""
+"""The Math-Verify worker. Math-Verify's timeouts need signals and cannot stop a huge power; killing a process can."""
 
 from importlib.metadata import version
 from typing import Any
 
-from math_verify import parse, verify
+from math_verify import LatexExtractionConfig, parse, verify
 
 from symdiag.engines import wire
 
 
 def _expressions(answer: str) -> list[Any]:
-    """A box makes Math-Verify take the whole of an answer. Where it has mathematics among words, it finds that."""
-    marked = any(mark in answer.replace(r"\$", "") for mark in ("$", r"\(", r"\["))
-    found: list[Any] = parse(
-        answer if marked else rf"\boxed{{{answer}}}", fallback_mode="no_fallback", parsing_timeout=None
-    )
-    return found
+    """Only the LaTeX reader is used: the one for plain text ends in `eval`. A box makes it take the whole answer."""
+    delimited = any(mark in answer.replace(r"\$", "") for mark in ("$", r"\(", r"\["))
+    text = answer if delimited else rf"\boxed{{{answer}}}"
+    return list(parse(text, [LatexExtractionConfig()], fallback_mode="no_fallback", parsing_timeout=None))
 
 
 def handle(request: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,143 @@
+"""Labelled chains, in SymDiag's format, in ProcessBench's or in BIG-Bench Mistake's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+from typing import Any
+
+from symdiag.chains.fields import Fields
+from symdiag.chains.files import display_name
+from symdiag.chains.records import Record, read_records, to_record
+from symdiag.errors import InputError
+from symdiag.evaluation.answers import AnswerMatching
+from symdiag.revision.verifier import Case
+
+_OWN_FIELDS = ("first_error", "unfaithful", "answer", "answer_correct", "set")
+_FOREIGN_FIELDS = ("label", "final_answer_correct", "generator", "mistake_index", "input", "target", "id", "steps")
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_WHOLE_NUMBER = re.compile(r"(-?\d{1,9})(?:\.0+)?")
+_PROCESSBENCH_ID = re.compile(r"([a-z][a-z0-9]*)-\d+")
+_USUAL_FIELDS = Fields()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Labelled:
+    case: Case
+    """All that a verifier is shown, unless it is an oracle."""
+    set: str
+    unfaithful: bool
+    first_error: int | None = None
+    """None also for an unfaithful chain that was labelled only as a whole."""
+    answer: str | None = None
+    answer_correct: bool | None = None
+
+    @property
+    def with_gold(self) -> Case:
+        return replace(self.case, answer=self.answer)
+
+
+@dataclass(frozen=True)
+class Rejected:
+    """A row that cannot be scored."""
+
+    where: str
+    fault: str | None
+    """None if it lacks only a label."""
+
+
+def read_labelled(path: str, fields: Fields = _USUAL_FIELDS) -> Iterator[Labelled | Rejected]:
+    """Each row's format is told by its fields. Raises `InputError` if the file itself is unusable."""
+    name = PurePath(display_name(path).removesuffix(".gz")).stem
+    for record in read_records(path, keep=(*_OWN_FIELDS, *_FOREIGN_FIELDS), fields=fields):
+        try:
+            yield _labelled(_in_own_format(record), name) or Rejected(record.where, None)
+        except InputError as error:
+            yield Rejected(record.where, str(error))
+
+
+def by_set(chains: Sequence[Labelled]) -> dict[str, list[int]]:
+    """Where the chains of each set are."""
+    places = defaultdict(list)
+    for place, chain in enumerate(chains):
+        places[chain.set].append(place)
+    return dict(places)
+
+
+def _in_own_format(record: Record) -> Record:
+    """Both benchmarks count steps from 0. A "label" alone is not taken for ProcessBench's: it could mean anything."""
+    row = record.columns
+    if "first_error" in row:
+        return record
+    if "mistake_index" in row:
+        record = to_record(row, id=record.id, where=record.where, fields=Fields(problem="input"))
+        labels = {"answer": row.get("target"), "first_error": _step(row, "mistake_index", record, start=0)}
+    elif "label" in row and ("final_answer_correct" in row or "generator" in row):
+        split = _PROCESSBENCH_ID.fullmatch(str(record.id))
+        labels = {
+            "set": row.get("set") or (split and split[1]),
+            "answer_correct": _truth(row, "final_answer_correct"),
+            "first_error": _step(row, "label", record, start=0),
+        }
+    else:
+        return record
+    return replace(record, columns=row | labels)
+
+
+def _labelled(record: Record, default_set: str) -> Labelled | None:
+    row = record.columns
+    first_error, unfaithful = _step(row, "first_error", record, start=1), _truth(row, "unfaithful")
+    if "first_error" not in row and unfaithful is None:
+        return None
+    if first_error and unfaithful is False:
+        raise InputError(f'"unfaithful" is false, but "first_error" is {first_error}; correct one of them')
+    chain = Labelled(
+        case=Case(id=record.id, problem=record.problem, steps=record.steps),
+        set=_text(row, "set") or default_set,
+        unfaithful=bool(unfaithful or first_error),
+        first_error=first_error,
+        answer=_text(row, "answer"),
+        answer_correct=_truth(row, "answer_correct"),
+    )
+    return chain if chain.answer_correct is not None else replace(chain, answer_correct=_is_right(chain))
+
+
+def _is_right(chain: Labelled) -> bool | None:
+    try:
+        flagged = AnswerMatching().assess(chain.with_gold).flagged
+    except InputError:  # The extra is missing, which the answer-matching baseline reports.
+        return None
+    return None if flagged is None else not flagged
+
+
+def _step(row: Mapping[str, Any], name: str, record: Record, *, start: int) -> int | None:
+    """The step that a field names, counted from 1. `start` is the field's own number for the first step."""
+    if record.fault:
+        raise InputError(record.fault)
+    text = (_text(row, name) or "null").lower()
+    number = int(found[1]) if (found := _WHOLE_NUMBER.fullmatch(text)) else None
+    if text in ("null", "none") or (start, number) == (0, -1):
+        return None
+    last = len(record.steps) - 1 + start
+    if number is None or not start <= number <= last:
+        clean = "null" if start else "-1"
+        raise InputError(
+            f'"{name}" is {row[name]!r:.40}; give a step from {start} to {last}, or {clean} for a clean chain'
+        )
+    return number + 1 - start
+
+
+def _truth(row: Mapping[str, Any], name: str) -> bool | None:
+    if (text := _text(row, name)) is None:
+        return None
+    if (truth := _TRUTHS.get(text.lower().removesuffix(".0"))) is None:
+        raise InputError(f'"{name}" is {row[name]!r:.40}; give true or false')
+    return truth
+
+
+def _text(row: Mapping[str, Any], name: str) -> str | None:
+    value = row.get(name)
+    if isinstance(value, list | dict):
+        raise InputError(f'"{name}" holds several values; give one')
+    return None if value is None else str(value).strip() or None

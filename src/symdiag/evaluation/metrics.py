@@ -1,0 +1,90 @@
+"""The scores, as percentages of counts that add up over chains. A score is None where no chain bears on it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from symdiag.evaluation.labels import Labelled
+from symdiag.evaluation.predictions import Prediction
+
+
+class Counts(NamedTuple):
+    """An undecided chain earns nothing: it is not caught, and it is not passed."""
+
+    flawed: int
+    caught: int
+    """Flawed, and flagged at any step."""
+    flawed_at_a_known_step: int
+    located: int
+    """Flagged at exactly the first wrong step."""
+    flawed_with_right_answer: int
+    caught_with_right_answer: int
+    clean: int
+    passed: int
+    false_alarms: int
+    undecided: int
+    steps: int
+    """Of the chains for which the verifier says what it checked."""
+    checked_steps: int
+
+
+def count(chain: Labelled, prediction: Prediction) -> Counts:
+    flawed, step = chain.unfaithful, chain.first_error
+    caught = flawed and prediction.flagged is True
+    return Counts(
+        flawed=flawed,
+        caught=caught,
+        flawed_at_a_known_step=step is not None,
+        located=caught and step is not None and prediction.first_error == step,
+        flawed_with_right_answer=flawed and chain.answer_correct is True,
+        caught_with_right_answer=caught and chain.answer_correct is True,
+        clean=not flawed,
+        passed=not flawed and prediction.flagged is False,
+        false_alarms=not flawed and prediction.flagged is True,
+        undecided=prediction.flagged is None,
+        steps=0 if prediction.checked_steps is None else len(chain.case.steps),
+        checked_steps=prediction.checked_steps or 0,
+    )
+
+
+def total(counts: Iterable[Sequence[int]]) -> Counts:
+    return Counts(*map(sum, zip(*counts, strict=True)))
+
+
+def percent(part: int, whole: int) -> float | None:
+    return 100 * part / whole if whole else None
+
+
+def chain_f1(counts: Counts) -> float | None:
+    """Unfaithful is positive."""
+    return percent(2 * counts.caught, counts.flawed + counts.caught + counts.false_alarms) if counts.flawed else None
+
+
+def processbench_f1(counts: Counts) -> float | None:
+    """The harmonic mean of the accuracies on flawed and on clean chains."""
+    errors, clean = percent(counts.located, counts.flawed_at_a_known_step), percent(counts.passed, counts.clean)
+    if errors is None or clean is None:
+        return None
+    return 2 * errors * clean / (errors + clean) if errors else 0.0
+
+
+@dataclass(frozen=True)
+class Metric:
+    title: str
+    of: Callable[[Counts], float | None]
+
+
+METRICS = {
+    "chain_f1": Metric("Chain F1", chain_f1),
+    "precision": Metric("Precision", lambda n: percent(n.caught, n.caught + n.false_alarms)),
+    "recall": Metric("Recall", lambda n: percent(n.caught, n.flawed)),
+    "processbench_f1": Metric("ProcessBench F1", processbench_f1),
+    "error_accuracy": Metric("Error accuracy", lambda n: percent(n.located, n.flawed_at_a_known_step)),
+    "clean_accuracy": Metric("Clean accuracy", lambda n: percent(n.passed, n.clean)),
+    "right_answer_recall": Metric(
+        "Right-answer recall", lambda n: percent(n.caught_with_right_answer, n.flawed_with_right_answer)
+    ),
+    "coverage": Metric("Coverage", lambda n: percent(n.checked_steps, n.steps)),
+}
+HEADLINES = ("chain_f1", "processbench_f1", "clean_accuracy", "right_answer_recall")
+"""What tables and plots show, with intervals."""

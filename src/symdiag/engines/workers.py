@@ -1,4 +1,4 @@
-"""Long-lived engine processes that speak JSON lines, and are killed and replaced when they overrun.
+"""Long-lived processes that speak JSON lines, and are killed and replaced when they overrun.
 
 Nothing here uses signal handlers or starts a thread, so it is safe in any thread and after a fork.
 """
@@ -7,14 +7,15 @@ import atexit
 import contextlib
 import json
 import os
-import selectors
+import select
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from symdiag.engines.outcome import Answer, Outcome
 
@@ -24,15 +25,24 @@ _START_SECONDS = 60.0
 _RETRY_START_SECONDS = 30.0
 _QUERIES_PER_WORKER = 20_000
 """Engines keep caches that only grow, so a worker is retired after this many queries."""
+_STALL_SECONDS = 1.0
+"""However busy the machine, a worker that gets no processor time for this long is not waiting for any."""
+_GLANCE_SECONDS = 0.02
+_LEAVE_SECONDS = 2.0
+_BLOCK_BYTES = 1 << 16
 
 
-_STARTING = threading.local()
+class _Clock(threading.local):
+    offset = 0.0
+    """The time that workers spent for this thread, less what it spent on starting them."""
+
+
+_CLOCK = _Clock()
 
 
 def working_time() -> float:
-    """A clock that stands still while this thread waits for a first worker, so a cold start changes no verdict."""
-    waited: float = getattr(_STARTING, "seconds", 0.0)
-    return time.monotonic() - waited
+    """The processor time spent by this thread and for it. Neither a cold start nor a busy machine changes a verdict."""
+    return time.thread_time() + _CLOCK.offset
 
 
 class WorkerError(Exception):
@@ -46,9 +56,13 @@ class WorkerError(Exception):
         return Outcome(Answer.UNKNOWN, engine, str(self), exhausted=self.overran, broken=not self.overran)
 
 
+class StartError(WorkerError):
+    """No worker could be started, so the request is not to blame."""
+
+
 class _Worker:
-    def __init__(self, name: str, command: Sequence[str]) -> None:
-        self._name = name
+    def __init__(self, name: str, command: Sequence[str], *, delegates: bool) -> None:
+        self._name, self._delegates = name, delegates
         self.queries = 0
         try:
             # A session of its own keeps Ctrl-C from reaching it; it ends when its input closes.
@@ -62,17 +76,21 @@ class _Worker:
             )
         except OSError as error:
             raise WorkerError(f"{name} could not be started: {error.strerror}") from None
+        assert self.process.stdin
+        assert self.process.stdout
+        self._input, self._output = self.process.stdin, self.process.stdout
+        os.set_blocking(self._input.fileno(), False)
         _limit_memory(self.process.pid)
+        self._clock = time.monotonic if delegates else _processor_clock(self.process.pid)
 
-    def exchange(self, request: object | None, seconds: float) -> dict[str, Any]:
-        """Send `request`, if any, and read one line. Any failure, Ctrl-C included, leaves the worker dead."""
+    def exchange(self, request: bytes, seconds: float) -> dict[str, Any]:
+        """Send `request` and read one line. Any failure, Ctrl-C included, leaves the worker dead."""
         try:
-            line = self._transfer(b"" if request is None else json.dumps(request).encode() + b"\n", seconds)
-            reply = json.loads(line)
+            reply = json.loads(self._transfer(request, seconds))
             if not isinstance(reply, dict):
                 raise ValueError(reply)
         except BaseException as error:
-            self.stop()
+            self.kill()
             if isinstance(error, OSError | ValueError):
                 raise WorkerError(f"{self._name} died (exit status {self.process.returncode})") from None
             raise
@@ -80,39 +98,51 @@ class _Worker:
         return reply
 
     def _transfer(self, outgoing: bytes, seconds: float) -> bytes:
-        assert self.process.stdin
-        assert self.process.stdout
-        deadline = time.monotonic() + seconds
+        began, used, idle = self._clock(), 0.0, 0.0
         incoming = bytearray()
-        os.set_blocking(self.process.stdin.fileno(), False)
-        with selectors.PollSelector() as selector:
-            selector.register(self.process.stdout, selectors.EVENT_READ)
-            if outgoing:
-                selector.register(self.process.stdin, selectors.EVENT_WRITE)
-            while not incoming.endswith(b"\n"):
-                ready = selector.select(max(deadline - time.monotonic(), 0))
-                if not ready:
+        pipes = select.poll()
+        pipes.register(self._output, select.POLLIN)
+        outgoing = self._send(outgoing, pipes)
+        while not incoming.endswith(b"\n"):
+            wait = max(seconds - used, _GLANCE_SECONDS)
+            if not (ready := pipes.poll(1000 * min(wait, _STALL_SECONDS))):
+                before, used = used, self._clock() - began
+                idle = idle + min(wait, _STALL_SECONDS) if used == before else 0.0
+                if used >= seconds or idle >= max(seconds, _STALL_SECONDS):
+                    _CLOCK.offset += seconds
                     raise WorkerError(f"{self._name} ran out of time and was stopped", overran=True)
-                key, events = ready[0]
-                if key.fileobj is self.process.stdin and events:
-                    outgoing = outgoing[os.write(key.fd, outgoing[: 1 << 16]) :]
-                    if not outgoing:
-                        selector.unregister(key.fileobj)
-                elif chunk := os.read(key.fd, 1 << 16):
-                    incoming += chunk
-                else:
-                    raise BrokenPipeError
+            elif ready[0][0] == self._input.fileno():
+                pipes.unregister(self._input)
+                outgoing = self._send(outgoing, pipes)
+            elif chunk := os.read(self._output.fileno(), _BLOCK_BYTES):
+                incoming += chunk
+            else:
+                raise BrokenPipeError
+        _CLOCK.offset += self._clock() - began
         return bytes(incoming)
 
-    def stop(self) -> None:
+    def _send(self, outgoing: bytes, pipes: "select.poll") -> bytes:
+        """What did not fit in the pipe."""
+        if rest := outgoing[self._input.write(outgoing[:_BLOCK_BYTES]) or 0 :]:
+            pipes.register(self._input, select.POLLOUT)
+        return rest
+
+    def dismiss(self) -> None:
+        """End an idle worker. One that has workers of its own gets the time to end them."""
+        if self._delegates:
+            self._input.close()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.process.wait(_LEAVE_SECONDS)
+        self.kill()
+
+    def kill(self) -> None:
         self.process.kill()
         self.process.wait()
         self.close_pipes()
 
     def close_pipes(self) -> None:
-        for pipe in (self.process.stdin, self.process.stdout):
-            if pipe:
-                pipe.close()
+        self._input.close()
+        self._output.close()
 
 
 def _limit_memory(pid: int) -> None:
@@ -123,52 +153,78 @@ def _limit_memory(pid: int) -> None:
             resource.prlimit(pid, resource.RLIMIT_AS, (MEMORY_LIMIT_BYTES, MEMORY_LIMIT_BYTES))
 
 
-class Pool:
-    """Starts workers as they are needed: one for each thread that is asking at the same moment."""
+def _processor_clock(pid: int) -> Callable[[], float]:
+    """The processor time of a process, or the wall clock on a system that does not tell it."""
+    if sys.platform == "linux":
+        clock_id = ~pid << 3 | 2  # as clock_getcpuclockid(3) gives it, which Python does not offer
+        with contextlib.suppress(OSError):
+            time.clock_gettime(clock_id)
+            return lambda: time.clock_gettime(clock_id)
+    return time.monotonic
 
-    def __init__(self, name: str, command: Callable[[], Sequence[str]]) -> None:
-        self._name = name
-        self._command = command
+
+class Pool:
+    """Starts workers as they are needed: one for each thread that is asking at the same moment.
+
+    A time limit counts the worker's processor time, or the wall clock if it `delegates` to workers of its own.
+    """
+
+    def __init__(self, name: str, command: Callable[[], Sequence[str]], *, delegates: bool = False) -> None:
+        self._name, self._command, self._delegates = name, command, delegates
         self._idle: list[_Worker] = []
+        self._started: WeakSet[_Worker] = WeakSet()
         self._start_failure: tuple[float, str] | None = None
-        self._replacing = False
         self.version = ""
-        atexit.register(self.close)
-        os.register_at_fork(after_in_child=self._disown)
+        _POOLS.append(self)
 
     def ask(self, request: object, seconds: float) -> dict[str, Any]:
-        worker = self._take()
+        """A worker that dies may have been killed from outside, so a new one is asked once more."""
+        line = json.dumps(request).encode() + b"\n"
         try:
-            reply = worker.exchange(request, seconds)
-        except WorkerError:
-            self._replacing = True
-            raise
-        if worker.queries > _QUERIES_PER_WORKER or "error" in reply:
-            worker.stop()
-        else:
-            self._idle.append(worker)
+            reply = self._ask(line, seconds)
+        except WorkerError as error:
+            if error.overran or isinstance(error, StartError):
+                raise
+            reply = self._ask(line, seconds)
         if "error" in reply:
             raise WorkerError(f"{self._name} failed: {reply['error']}")
+        return reply
+
+    def _ask(self, line: bytes, seconds: float) -> dict[str, Any]:
+        worker = self._take()
+        reply = worker.exchange(line, seconds)
+        if worker.queries > _QUERIES_PER_WORKER or "error" in reply:
+            worker.dismiss()
+        else:
+            self._idle.append(worker)
         return reply
 
     def _take(self) -> _Worker:
         with contextlib.suppress(IndexError):
             while (worker := self._idle.pop()).process.poll() is not None:
-                worker.stop()
+                worker.kill()
             return worker
         if self._start_failure and time.monotonic() < self._start_failure[0]:
-            raise WorkerError(self._start_failure[1])
-        began = working_time()
+            raise StartError(self._start_failure[1])
         try:
-            worker = _Worker(self._name, self._command())
-            self.version = str(worker.exchange(None, _START_SECONDS).get("ready", ""))
+            with off_the_clock():
+                try:
+                    return self._start()
+                except WorkerError as error:
+                    if error.overran:
+                        raise
+                    return self._start()
         except WorkerError as error:
             reason = f"{error}, before its first query; run `symdiag doctor`"
             self._start_failure = time.monotonic() + _RETRY_START_SECONDS, reason
-            raise WorkerError(reason) from None
-        if not self._replacing:
-            _STARTING.seconds = time.monotonic() - began
-        self._replacing = False
+            raise StartError(reason) from None
+
+    def _start(self) -> _Worker:
+        if self not in _POOLS:
+            raise WorkerError(f"{self._name} was not started, as the program is ending")
+        worker = _Worker(self._name, self._command(), delegates=self._delegates)
+        self._started.add(worker)
+        self.version = str(worker.exchange(b"", _START_SECONDS).get("ready", ""))
         return worker
 
     @property
@@ -176,21 +232,55 @@ class Pool:
         return [worker.process.pid for worker in self._idle]
 
     def close(self) -> None:
+        """End the idle workers. The pool can still be used."""
         with contextlib.suppress(IndexError):
             while True:
-                self._idle.pop().stop()
+                self._idle.pop().dismiss()
+
+    def _end(self) -> None:
+        self.close()
+        for worker in list(self._started):
+            worker.process.kill()  # Its pipes are left to the thread that is using them.
+            worker.process.wait()
 
     def _disown(self) -> None:
-        """After a fork the workers still belong to the parent."""
-        for worker in self._idle:
+        for worker in list(self._started):
             worker.close_pipes()
             worker.process.returncode = 0
-        self._idle = []
+        self._idle, self._started = [], WeakSet()
+
+
+_POOLS: list[Pool] = []
+
+
+@atexit.register
+def end_all() -> None:
+    """End every worker, busy or not, and start no more."""
+    while _POOLS:
+        _POOLS.pop()._end()
+
+
+def _disown_all() -> None:
+    """After a fork the workers still belong to the parent."""
+    for pool in _POOLS:
+        pool._disown()
+
+
+os.register_at_fork(after_in_child=_disown_all)
+
+
+@contextlib.contextmanager
+def off_the_clock() -> Iterator[None]:
+    """For work that is done once in a process, such as an import, and so must not count against one claim."""
+    began = working_time()
+    try:
+        yield
+    finally:
+        _CLOCK.offset -= working_time() - began
 
 
 def python_worker(module: str) -> list[str]:
     """The command for a worker written in Python. It gets this process's import path, less the current folder."""
     path = [entry for entry in sys.path if entry and Path(entry) != Path.cwd()] + [str(Path(__file__).parents[2])]
-    start = "import json, runpy, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    start += "runpy.run_module(sys.argv[2], run_name='__main__')"
-    return [sys.executable, "-P", "-c", start, json.dumps(path), module]
+    start = "import sys; sys.path[:] = sys.argv[2:]; from symdiag.engines.lifeline import run; run(sys.argv[1])"
+    return [sys.executable, "-P", "-c", start, module, *map(str, path)]

@@ -1,9 +1,10 @@
 """Measure the Self-Auditor, by injecting translation faults into good programs.
 
-    python benchmarks/faults.py OUT
+    python benchmarks/faults.py RESULTS
 
-OUT comes from with_model.py. A pair of programs is good if the auditor had nothing against it, and it gave the labelled
-answer. No model is called, so this is the auditor's first attribution, before anything is translated again.
+RESULTS comes from `symdiag diagnose --model NAME --keep first_error`. A pair of programs is good if the auditor had
+nothing against it, and it gave the labelled answer. No model is called, so this is the auditor's first attribution,
+before anything is translated again.
 """
 
 import argparse
@@ -13,16 +14,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from metrics import percent
-from sample import SEED, Row, read_rows
-from with_model import steps_of
+from sample import SEED, read_results
 
 from symdiag import pipeline
 from symdiag.audit.inquiry import audit_problem
 from symdiag.audit.objections import Ground
 from symdiag.audit.review import Review, examine
 from symdiag.audit.settlement import settle
-from symdiag.diagnosis import Status
+from symdiag.diagnosis import Attribution, AuditRound, Diagnosis, Status
 from symdiag.logic import terms
 from symdiag.logic.editing import without
 from symdiag.logic.printer import format_program
@@ -148,9 +147,11 @@ def _problem_of(program: Program) -> Program:
     return replace(program, statements=statements, opaques=opaques, withdrawals=())
 
 
-def audit(row: Row, programs: dict[str, Program], witness: list[StepResult]) -> tuple[set[str], list[StepResult]]:
+def audit(
+    result: Diagnosis, programs: dict[str, Program], witness: list[StepResult]
+) -> tuple[set[str], list[StepResult]]:
     """The branches that the auditor finds fault with, and its result for each step."""
-    problem, steps = row["problem"], steps_of(row)
+    problem, steps = result.problem, [step.text for step in result.steps]
     audited, objections = audit_problem(problem, {n: Draft(_problem_of(p)) for n, p in programs.items()}, "auto")
     branches = {}
     for name, program in programs.items():
@@ -170,48 +171,50 @@ def is_caught(right: int | None, faulty: str, blamed: set[str], results: list[St
     return not misled and (faulty in blamed or accused == right)
 
 
-def trials(row: Row) -> Iterator[tuple[str, bool, bool]]:
+def trials(result: Diagnosis) -> Iterator[tuple[str, bool, bool]]:
     """Each fault that changes a branch's verdict: its kind, and whether it is caught in one branch, and in both."""
-    programs = {name: read_program(text) for name, text in row["diagnosis"]["programs"].items()}
-    right, witness = row["first_error"], pipeline.by_rules(row["problem"], steps_of(row), "auto").results
+    programs = {name: read_program(text) for name, text in result.programs.items()}
+    right = result.columns["first_error"]
+    witness = pipeline.by_rules(result.problem, [step.text for step in result.steps], "auto").results
     # A stored program has lost its translator's explanations. An objection to that would pass for a catch.
-    if any(_first_error(program) != right for program in programs.values()) or audit(row, programs, witness)[0]:
+    if any(_first_error(program) != right for program in programs.values()) or audit(result, programs, witness)[0]:
         return
     for kind, fault in FAULTS.items():
-        chance = random.Random(f"{SEED}-{row['id']}-{kind}")
+        chance = random.Random(f"{SEED}-{result.id}-{kind}")
         in_problem, name = chance.random() < 0.5 and fault is not silent_correction, chance.choice(list(programs))
         if (broken := fault(programs[name], chance, in_problem)) and _first_error(broken) != right:
             pairs = {**programs, name: broken}, dict.fromkeys(programs, broken)
-            in_one, in_both = (is_caught(right, name, *audit(row, pair, witness)) for pair in pairs)
+            in_one, in_both = (is_caught(right, name, *audit(result, pair, witness)) for pair in pairs)
             yield f"{kind}, in the {'problem' if in_problem else 'steps'}", in_one, in_both
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("out", type=Path)
+    parser.add_argument("results", type=Path)
     parser.add_argument("--chains", type=int, default=50, help="how many good pairs to try (default: 50)")
     options = parser.parse_args()
-    rows = [row for row in read_rows(options.out) if "first_error" in row]
+    labelled = [result for result in read_results(options.results) if "first_error" in result.columns]
 
-    flawed = [row for row in rows if row["first_error"] is not None]
     blamed = [
-        {each["attribution"] for each in row["diagnosis"]["findings"] if each["step"] == row["first_error"]}
-        for row in flawed
+        {each.attribution for each in result.findings if each.step == result.columns["first_error"]}
+        for result in labelled
     ]
-    seen, dismissed = sum(map(bool, blamed)), blamed.count({"translation_error"})
+    seen, dismissed = sum(map(bool, blamed)), blamed.count({Attribution.TRANSLATION_ERROR})
     print(f"labelled errors that some branch found: {seen}; put down to translation: {dismissed}")
 
     good = [
-        row for row in rows if row["audited"] == row["first_error"] and not any(row["diagnosis"]["audit"][-1].values())
+        result
+        for result in labelled
+        if result.first_error == result.columns["first_error"] and result.audit[-1] == AuditRound()
     ]
     random.Random(SEED).shuffle(good)
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for row in good[: options.chains]:
-        for kind, in_one, in_both in trials(row):
+    for result in good[: options.chains]:
+        for kind, in_one, in_both in trials(result):
             for key in (kind, "total"):
                 counts[key].update(faults=1, one=int(in_one), both=int(in_both))
     for kind, count in sorted(counts.items(), key=lambda pair: (pair[0] == "total", pair[0])):
-        shares = (f"{count[key]} ({percent(count[key], count['faults']):.1f}%)" for key in ("one", "both"))
+        shares = (f"{count[key]} ({count[key] / count['faults']:.1%})" for key in ("one", "both"))
         print(
             f"{kind}: {count['faults']} change a verdict; caught in one branch {next(shares)}, in both {next(shares)}"
         )

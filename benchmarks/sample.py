@@ -9,9 +9,11 @@ with programs.jsonl.
 import argparse
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
+
+from symdiag.diagnosis import Diagnosis
 
 SEED = 20261225
 SPLITS = ("gsm8k", "math", "olympiadbench", "omnimath")
@@ -22,6 +24,15 @@ Row = dict[str, Any]
 def read_rows(path: Path) -> list[Row]:
     with path.open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def write_rows(path: Path, rows: Iterable[Row]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+
+
+def read_results(path: Path) -> list[Diagnosis]:
+    return [Diagnosis.from_dict(row) for row in read_rows(path)]
 
 
 def draw(data: Path, name: str, size: int, taken: set[str]) -> Iterator[Row]:
@@ -51,10 +62,9 @@ def main() -> None:
             "ar-lsat": 20,
         },
     }
-    options.out.mkdir(parents=True, exist_ok=True)
     for purpose, plan in plans.items():
         rows = [row for name, size in plan.items() for row in draw(options.data, name, size, taken)]
-        (options.out / f"{purpose}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+        write_rows(options.out / f"{purpose}.jsonl", rows)
         print(f"{purpose}: {len(rows)} chains")
 
 

@@ -8,7 +8,7 @@ from symdiag.history import Assessment
 from symdiag.revision.verifier import Case
 
 GUESSED_STEP = 2
-"""The step that is most often the first wrong one, in published labels."""
+"""Step 1 mostly restates the problem."""
 
 _TRY_AGAIN = "Solve the problem again."
 

@@ -16,10 +16,18 @@ from symdiag.revision.verifier import Case
 
 _OWN_FIELDS = ("first_error", "unfaithful", "answer", "answer_correct", "set")
 _FOREIGN_FIELDS = ("label", "final_answer_correct", "generator", "mistake_index", "input", "target", "id", "steps")
+# Files of SymDiag's own in which "first_error" is not a label as it stands, by the fields that give them away.
+_MISLEADING = {
+    ("schema", "verdict"): "this is a diagnosis, not a label; give the labelled chains as FILE, and this to --results",
+    (
+        "item",
+        "first_error",
+        "note",
+    ): "this is an audit sheet; turn it into labelled chains with `symdiag corpus labels`",
+}
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,9})(?:\.0+)?")
 _PROCESSBENCH_ID = re.compile(r"([a-z][a-z0-9]*)-\d+")
-_USUAL_FIELDS = Fields()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,10 +55,11 @@ class Rejected:
     """None if it lacks only a label."""
 
 
-def read_labelled(path: str, fields: Fields = _USUAL_FIELDS) -> Iterator[Labelled | Rejected]:
+def read_labelled(path: str) -> Iterator[Labelled | Rejected]:
     """Each row's format is told by its fields. Raises `InputError` if the file itself is unusable."""
     name = PurePath(display_name(path).removesuffix(".gz")).stem
-    for record in read_records(path, keep=(*_OWN_FIELDS, *_FOREIGN_FIELDS), fields=fields):
+    keep = [*_OWN_FIELDS, *_FOREIGN_FIELDS, *(field for marks in _MISLEADING for field in marks)]
+    for record in read_records(path, keep=keep):
         try:
             yield _labelled(_in_own_format(record), name) or Rejected(record.where, None)
         except InputError as error:
@@ -68,6 +77,9 @@ def by_set(chains: Sequence[Labelled]) -> dict[str, list[int]]:
 def _in_own_format(record: Record) -> Record:
     """Both benchmarks count steps from 0. A "label" alone is not taken for ProcessBench's: it could mean anything."""
     row = record.columns
+    for marks, remedy in _MISLEADING.items():
+        if row.keys() >= set(marks):
+            raise InputError(remedy)
     if "first_error" in row:
         return record
     if "mistake_index" in row:
@@ -87,6 +99,8 @@ def _in_own_format(record: Record) -> Record:
 
 def _labelled(record: Record, default_set: str) -> Labelled | None:
     row = record.columns
+    if record.fault:
+        raise InputError(record.fault)
     first_error, unfaithful = _step(row, "first_error", record, start=1), _truth(row, "unfaithful")
     if "first_error" not in row and unfaithful is None:
         return None

@@ -51,6 +51,10 @@ def total(counts: Iterable[Sequence[int]]) -> Counts:
     return Counts(*map(sum, zip(*counts, strict=True)))
 
 
+def tally(chains: Iterable[Labelled], predictions: Iterable[Prediction]) -> Counts:
+    return total(count(*pair) for pair in zip(chains, predictions, strict=True))
+
+
 def percent(part: int, whole: int) -> float | None:
     return 100 * part / whole if whole else None
 
@@ -81,6 +85,9 @@ METRICS = {
     "processbench_f1": Metric("ProcessBench F1", processbench_f1),
     "error_accuracy": Metric("Error accuracy", lambda n: percent(n.located, n.flawed_at_a_known_step)),
     "clean_accuracy": Metric("Clean accuracy", lambda n: percent(n.passed, n.clean)),
+    "exact_accuracy": Metric(
+        "Exact accuracy", lambda n: percent(n.located + n.passed, n.flawed_at_a_known_step + n.clean)
+    ),
     "right_answer_recall": Metric(
         "Right-answer recall", lambda n: percent(n.caught_with_right_answer, n.flawed_with_right_answer)
     ),

@@ -59,10 +59,11 @@ def draw(comparison: Comparison, folder: Path) -> list[Path]:
 
 
 def _picture(path: Path, rows: Mapping[str, Panels], entrants: Sequence[Entrant], *, signed: bool) -> None:
-    height = len(rows) * (1.0 + 0.27 * len(entrants)) + 0.3
-    figure = require("matplotlib.figure", extra="plots").Figure(figsize=(11, height), layout="constrained")
+    height = len(rows) * (1.1 + 0.26 * len(entrants)) + 0.3
+    figure = require("matplotlib.figure", extra="plots").Figure(figsize=(12, height), layout="constrained")
+    figure.get_layout_engine().set(w_pad=0.14, h_pad=0.06)
     for (title, panels), (strip,) in zip(rows.items(), figure.subfigures(len(rows), squeeze=False), strict=True):
-        strip.suptitle(_short(title, 3 * _LABEL_CHARACTERS), x=0.005, ha="left", fontsize=11, fontweight="bold")
+        strip.suptitle(_short(title, 3 * _LABEL_CHARACTERS), x=0.012, ha="left", fontsize=11, fontweight="bold")
         for key, axes in zip(HEADLINES, strip.subplots(1, len(HEADLINES), sharey=True), strict=True):
             axes.set_title(METRICS[key].title, loc="left")
             _panel(axes, [panels[each.name][key] for each in entrants], entrants, signed=signed)
@@ -73,7 +74,7 @@ def _picture(path: Path, rows: Mapping[str, Panels], entrants: Sequence[Entrant]
 
 def _panel(axes: Any, scores: Sequence[Estimate | None], entrants: Sequence[Entrant], *, signed: bool) -> None:
     axes.set_yticks(range(len(entrants)), [_short(each.label, _LABEL_CHARACTERS) for each in entrants])
-    axes.set_xticks(range(-100, 101, 50) if signed else range(0, 101, 25))
+    axes.set_xticks(range(-100, 101, 100) if signed else range(0, 101, 25))
     axes.set(xlim=(-108, 108) if signed else (-4, 104), ylim=(len(entrants) - 0.4, -0.6), axisbelow=True)
     axes.grid(axis="x", color=_GRID)
     if signed:
@@ -84,8 +85,8 @@ def _panel(axes: Any, scores: Sequence[Estimate | None], entrants: Sequence[Entr
             axes.plot([score.low, score.high], [row, row], color=colour, linewidth=1.6)
             axes.plot(score.value, row, "o", color=colour, markersize=5.5)
         figure = "–" if score is None else f"{score.value:{'+' if signed else ''}.1f}".replace("-", "−")
-        place = {"xy": (1, row), "xycoords": axes.get_yaxis_transform(), "xytext": (30, 0)}
-        axes.annotate(figure, textcoords="offset points", ha="right", va="center", fontsize=8.5, **place)
+        place = {"xy": (1, row), "xycoords": axes.get_yaxis_transform(), "xytext": (38 if signed else 30, 0)}
+        axes.annotate(figure, textcoords="offset points", ha="right", va="center_baseline", fontsize=8.5, **place)
 
 
 def _short(text: str, limit: int) -> str:

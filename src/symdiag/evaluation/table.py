@@ -74,7 +74,7 @@ def _score(score: Estimate | None) -> str:
 def _difference(gap: Estimate | None) -> str:
     if gap is None:
         return _NONE
-    return f"{gap.value:+5.1f} [{round(gap.low)}, {round(gap.high)}]{'' if gap.low <= 0 <= gap.high else '*'}"
+    return f"{gap.value:+6.1f} [{round(gap.low)}, {round(gap.high)}]{'' if gap.low <= 0 <= gap.high else '*'}"
 
 
 def _remarks(entrant: Entrant) -> Iterator[str]:

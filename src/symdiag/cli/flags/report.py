@@ -2,6 +2,9 @@
 
 import argparse
 
+from symdiag.cli.flags.common import add_stored_results
+
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    add_stored_results(parser)
+    parser.add_argument("-o", "--output", metavar="REPORT.html", help="the page to write")

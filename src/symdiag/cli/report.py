@@ -1,0 +1,53 @@
+"""`symdiag report`."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+
+from symdiag.chains.files import display_name
+from symdiag.chains.rows import read_rows
+from symdiag.cli import messages
+from symdiag.cli.destination import Destination
+from symdiag.cli.inputs import Inputs
+from symdiag.cli.messages import Exit
+from symdiag.diagnosis import Diagnosis
+from symdiag.errors import InputError
+from symdiag.history import Repair
+from symdiag.report.page.document import Page
+from symdiag.report.wording import counted
+
+
+def run(options: Namespace) -> Exit:
+    if options.output is None and messages.standard_output().isatty():
+        raise InputError("a web page is of no use in a terminal; name its file, as in -o report.html")
+    if (options.output or "").lower().endswith(".jsonl"):
+        raise InputError(
+            f"{options.output}: that is a name for results, not for a page; give -o one that ends in .html"
+        )
+    inputs = Inputs(options.files)
+    # A page gets passed around, so it names its files without their folders.
+    page = Page([os.path.basename(display_name(path)) for path in options.files])
+    with Destination(options.output, options.files) as destination:
+        for result in _results(inputs):
+            page.add(result)
+        if not page:
+            messages.note("there is nothing to show, so no page was written")
+            return Exit.BAD_INPUT
+        html = page.html(unread=inputs.faults)
+        destination.release()
+        # Standard output may have any encoding, and the page says that it is UTF-8.
+        destination.write(html if destination.path else html.encode("ascii", "xmlcharrefreplace").decode())
+    if destination.path:
+        messages.note(f"wrote {counted(len(page), 'chain')} to {destination.path}")
+    return Exit.BAD_INPUT if inputs.faults else Exit.OK
+
+
+def _results(inputs: Inputs) -> Iterator[Diagnosis | Repair]:
+    for row in inputs.read(read_rows):
+        stored = row.value if isinstance(row.value, dict) else {}
+        try:
+            if row.fault:
+                raise InputError(row.fault)
+            yield Repair.from_dict(stored) if "repair_schema" in stored else Diagnosis.from_dict(stored)
+        except InputError as error:
+            inputs.report(f"{row.where}: {error}")

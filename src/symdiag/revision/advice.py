@@ -1,4 +1,4 @@
-"""Feedback: what a writer is told about a diagnosis. It is made from the diagnosis alone, which holds no gold answer."""
+"""Feedback: what a writer is told. It is made from the diagnosis alone, which holds no gold answer."""
 
 from dataclasses import dataclass
 from typing import Any

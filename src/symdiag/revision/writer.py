@@ -18,7 +18,7 @@ class Writer:
     temperature: float = 0.0
 
     def write(self, problem: str, sample: int = 0) -> Reply:
-        return self._ask("write", _prompt("write").format(problem=problem), (), sample)
+        return self._ask("write", problem, (), sample)
 
     def revise(
         self, problem: str, steps: Sequence[str], feedback: str, start: int, scope: RepairScope, sample: int = 0
@@ -28,11 +28,10 @@ class Writer:
 
     def follow_up(self, purpose: str, problem: str, steps: Sequence[str], message: str, sample: int = 0) -> Reply:
         """The chain is shown as the model's own earlier answer, so a server can reuse its work on it."""
-        history = ((_prompt("write").format(problem=problem), numbered(steps)),)
-        return self._ask(purpose, message, history, sample)
+        return self._ask(purpose, message, ((problem, numbered(steps)),), sample)
 
     def _ask(self, purpose: str, message: str, history: tuple[tuple[str, str], ...], sample: int) -> Reply:
-        (reply,) = self.model.ask([Request(purpose, "", message, history, self.temperature, sample)])
+        (reply,) = self.model.ask([Request(purpose, _prompt("write"), message, history, self.temperature, sample)])
         return reply
 
 

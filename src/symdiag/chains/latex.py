@@ -12,10 +12,12 @@ _DAMAGED = re.compile(
       [\a\x08] (?=[a-z])
     | \f (?= rac | orall | lat\b | box | rown )
     | \v (?= ec\b | ee\b | ert\b | dots | dash | ar(?:phi|epsilon|theta|nothing) )
-    | \t (?= imes(?![a-z]) | ext(?:bf|it|rm|tt|sf)?\s?\{ | extstyle | frac | binom | heta | herefore | ilde | riangle | ag\{ )
+    | \t (?= imes(?![a-z]) | ext(?:bf|it|rm|tt|sf)?\s?\{ | extstyle | frac | binom )
+    | \t (?= heta | herefore | ilde | riangle\b | ag\{ )
     | \r (?= ight(?:[)\]|.\\]|arrow) | floor | ceil | angle\b )
     | \n (?= ight(?:[)\]|\\]|arrow) | eq(?![a-z.:]) | otin\b | mid\b | abla | ot\\ | leq\b | geq\b )
-    | (?P<doubtful> \t (?= (?:o|an|anh|au|op)(?![a-z]) ) | \r (?= ho(?![a-z]) ) | (?<=[ \w})]) \n (?= e[ ]?[-\d\\]|e[ ]\w ) )
+    | (?P<doubtful> \t (?= (?:o|an|anh|au|op)(?![a-z]) ) | \r (?= ho(?![a-z]) )
+                  | (?<=[ \w})]) \n (?= e[ ]?[-\d\\]|e[ ]\w ) )
     """,
     re.VERBOSE,
 )

@@ -1,12 +1,11 @@
 """Input records. Only the id, the problem and the chain are read, so a label cannot sway a diagnosis."""
 
 import math
-import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from symdiag.chains.fields import KNOWN_NAMES, Fields, chain_in, id_in, key_of, plain_name, problem_in
+from symdiag.chains.fields import KNOWN_NAMES, PROBLEM_NAMES, Fields, chain_in, id_in, key_of, plain_name, problem_in
 from symdiag.chains.row import Row
 from symdiag.chains.rows import read_rows
 from symdiag.chains.steps import check_problem, kind_of, split_steps
@@ -21,6 +20,7 @@ class Record:
 
     id: str | int
     where: str
+    file: str = ""
     problem: str = ""
     steps: tuple[str, ...] = ()
     fault: str | None = None
@@ -30,50 +30,51 @@ class Record:
 
 def read_records(path: str, *, keep: Sequence[str] = (), fields: Fields = _USUAL_FIELDS) -> Iterator[Record]:
     """One record a row, as a stream. `-` is standard input. Raises `InputError` if the file itself is unusable."""
-    return (_record(row, fields, keep) for row in read_rows(path, headings=(*KNOWN_NAMES, *fields.names)))
+    rows = read_rows(path, headings=(*KNOWN_NAMES, *fields.names))
+    return (row_record(row, fields=fields, keep=keep) for row in rows)
+
+
+def row_record(row: Row, *, fields: Fields = _USUAL_FIELDS, keep: Sequence[str] = ()) -> Record:
+    blank = Record(id=row.name, where=row.where, file=row.file)
+    if row.fault or not isinstance(row.value, dict):
+        shape = f'a record must be an object with "problem" and "steps", not {kind_of(row.value)}'
+        return replace(blank, fault=row.fault or shape)
+    return _filled(blank, _with_nulls(row.value) if row.is_table else row.value, fields, keep, is_table=row.is_table)
 
 
 def to_record(
     row: Mapping[str, Any], *, id: str | int, where: str, fields: Fields = _USUAL_FIELDS, keep: Sequence[str] = ()
 ) -> Record:
     """The record in a row from anywhere, such as a data frame. `id` is used if the row has none."""
-    return _checked(_plain(row), id, where, fields, keep)
+    return _filled(Record(id=id, where=where), _plain(row), fields, keep, is_table=False)
 
 
-def _record(row: Row, fields: Fields, keep: Sequence[str]) -> Record:
-    name = f"{os.path.basename(row.file)}:{row.line}"
-    if row.fault or not isinstance(row.value, dict):
-        fault = row.fault or f'a record must be an object with "problem" and "steps", not {kind_of(row.value)}'
-        return Record(id=name, where=row.where, fault=fault)
-    if not row.is_table:
-        return _checked(row.value, name, row.where, fields, keep)
-    try:
-        return _checked(_from_cells(row.value, fields), name, row.where, fields, keep)
-    except InputError as error:
-        return Record(id=name, where=row.where, fault=str(error))
-
-
-def _from_cells(cells: dict[str, Any], fields: Fields) -> dict[str, Any]:
-    """A row of a table as JSON would have it: an empty cell is null, and one text under "steps" is a chain."""
-    row = {key: cell if cell != "" or plain_name(key) == "problem" else None for key, cell in cells.items()}
-    key = key_of(row, fields.chain or "steps")
-    if key is None or not isinstance(text := row[key], str):
-        return row
-    if text.lstrip().startswith(('["', "['")):
-        raise InputError(f'"{key}" starts like a list and is not one; write it as JSON, such as ["one", "two"]')
-    return row if fields.chain else {**row, key: None, "chain": text}
-
-
-def _checked(row: dict[str, Any], name: str | int, where: str, fields: Fields, keep: Sequence[str]) -> Record:
-    columns = {}
+def _filled(blank: Record, row: dict[str, Any], fields: Fields, keep: Sequence[str], *, is_table: bool) -> Record:
+    name, columns = blank.id, {}
     try:
         if (given := id_in(row, fields)) is not None:
             name = given
         columns = {column: _plain(row[key]) for column in keep if (key := key_of(row, column))}
-        problem, steps = check_problem(problem_in(row, fields)), split_steps(chain_in(row, fields))
+        problem = check_problem(problem_in(row, fields))
+        steps = split_steps(chain_in(_with_text_as_chain(row, fields) if is_table else row, fields))
     except InputError as error:
-        return Record(id=name, where=where, fault=str(error), columns=columns)
-    return Record(id=name, where=where, problem=problem, steps=steps, columns=columns)
+        return replace(blank, id=name, fault=str(error), columns=columns)
+    return replace(blank, id=name, problem=problem, steps=steps, columns=columns)
+
+
+def _with_nulls(cells: dict[str, Any]) -> dict[str, Any]:
+    """An empty cell is a missing value, but a problem may be empty."""
+    return {key: None if cell == "" and plain_name(key) not in PROBLEM_NAMES else cell for key, cell in cells.items()}
+
+
+def _with_text_as_chain(cells: dict[str, Any], fields: Fields) -> dict[str, Any]:
+    """A cell cannot say that it is a list, so under "steps" it may be one text."""
+    key = key_of(cells, fields.chain or "steps")
+    if key is None or not isinstance(text := cells[key], str):
+        return cells
+    if text.lstrip().startswith(('["', "['")):
+        raise InputError(f'"{key}" starts like a list and is not one; write it as JSON, such as ["one", "two"]')
+    return cells if fields.chain else {**cells, key: None, "chain": text}
 
 
 def _plain(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """What every format of file is read into."""
 
+import os
 from dataclasses import dataclass
 
 
@@ -19,3 +20,8 @@ class Row:
     @property
     def where(self) -> str:
         return f"{self.file}: {self.unit} {self.line}"
+
+    @property
+    def name(self) -> str:
+        """The id of a row that has none."""
+        return f"{os.path.basename(self.file)}:{self.line}"

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from symdiag.api import diagnose, verify_program
+    from symdiag.api import diagnose, diagnose_async, diagnose_many, verify_program
     from symdiag.diagnosis import Diagnosis, Evidence, Finding, Step
     from symdiag.errors import EngineUnavailableError, InputError, ModelError, ProgramError, SymDiagError
     from symdiag.history import Repair
@@ -25,6 +25,8 @@ __all__ = [
     "Step",
     "SymDiagError",
     "diagnose",
+    "diagnose_async",
+    "diagnose_many",
     "feedback",
     "repair",
     "verify_program",
@@ -42,6 +44,8 @@ _HOMES = {
     "Step": "diagnosis",
     "SymDiagError": "errors",
     "diagnose": "api",
+    "diagnose_async": "api",
+    "diagnose_many": "api",
     "feedback": "revision.api",
     "repair": "revision.api",
     "verify_program": "api",

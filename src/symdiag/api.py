@@ -1,9 +1,14 @@
-"""The functions that Python programs call."""
+"""The functions that Python programs call. Each is safe in any thread, and after a fork."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from typing import Any, cast
 
 from symdiag import pipeline
+from symdiag.batch.connections import Connection
+from symdiag.chains.records import Record, to_record
+from symdiag.chains.steps import kind_of
 from symdiag.diagnosis import Diagnosis
+from symdiag.engines.solver import require
 from symdiag.errors import InputError
 
 
@@ -24,16 +29,71 @@ def diagnose(
     Raises `InputError` for unusable input, `EngineUnavailableError` if the engine asked for is not installed, and
     `ModelError` if the model cannot be reached or refuses the key.
     """
-    if model is None:
-        if base_url is not None or judge_unchecked:
-            raise InputError(
-                f"{'judge_unchecked' if judge_unchecked else 'base_url'} needs a model; name one in model="
-            )
-        return pipeline.diagnose(problem, chain, engine=engine)
-    from symdiag.llm import open_model
-
-    with open_model(model, base_url=base_url) as client:
+    with Connection.to(model, base_url, judge_unchecked=judge_unchecked).opened() as client:
         return pipeline.diagnose(problem, chain, engine=engine, model=client, judge_unchecked=judge_unchecked)
+
+
+async def diagnose_async(
+    problem: str,
+    chain: str | Sequence[str],
+    *,
+    engine: str = "auto",
+    model: str | None = None,
+    base_url: str | None = None,
+    judge_unchecked: bool = False,
+) -> Diagnosis:
+    """`diagnose`, in a thread of the event loop's executor, so that the loop goes on meanwhile."""
+    import asyncio
+
+    return await asyncio.to_thread(
+        diagnose, problem, chain, engine=engine, model=model, base_url=base_url, judge_unchecked=judge_unchecked
+    )
+
+
+def diagnose_many(
+    chains: Iterable[Mapping[str, Any] | tuple[str, str | Sequence[str]]],
+    *,
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    keep: Sequence[str] = (),
+    engine: str = "auto",
+    model: str | None = None,
+    base_url: str | None = None,
+    judge_unchecked: bool = False,
+) -> Iterator[Diagnosis]:
+    """Diagnose a stream of records, or of (problem, chain) pairs, and yield the results in the same order.
+
+    `jobs` chains are in hand at once: by default one for each core, or eight with a model. With no model, one that
+    takes over `time_limit` seconds is stopped, and is `inconclusive`. The fields in `keep` go in `columns`.
+
+    A bad row gets the verdict `error`. Only what every row would meet is raised, as by `diagnose`.
+    """
+    from symdiag.batch.runner import FEW_CHAINS, Settings, check_time_limit, diagnose_records, workers_for
+
+    if isinstance(chains, str | bytes | Mapping) or not isinstance(chains, Iterable):
+        raise InputError(f"chains must be a list of records or of (problem, chain) pairs, not {kind_of(chains)}")
+    require(engine)
+    check_time_limit(time_limit, has_model=model is not None)
+    connection = Connection.to(model, base_url, judge_unchecked=judge_unchecked)
+    is_few = model is None and jobs is None and isinstance(chains, Sized) and len(chains) <= FEW_CHAINS
+    workers = 1 if is_few else workers_for(jobs, has_model=model is not None)
+    records = (_record(index, row, [keep] if isinstance(keep, str) else keep) for index, row in enumerate(chains))
+
+    def results() -> Iterator[Diagnosis]:
+        with connection.opened() as client:
+            settings = Settings(engine=engine, model=client, judge_unchecked=judge_unchecked, time_limit=time_limit)
+            yield from cast("Iterator[Diagnosis]", diagnose_records(records, settings, workers=workers))
+
+    return results()
+
+
+def _record(index: int, row: object, keep: Sequence[str]) -> Record:
+    where = f"chains[{index}]"
+    if isinstance(row, tuple | list) and len(row) == 2:
+        row = {"problem": row[0], "chain": row[1]}
+    if isinstance(row, Mapping):
+        return to_record(row, id=index, where=where, keep=keep)
+    return Record(id=index, where=where, fault=f"it must be a record or a (problem, chain) pair, not {kind_of(row)}")
 
 
 def verify_program(text: str, *, engine: str = "auto") -> Diagnosis:

@@ -73,7 +73,7 @@ def test_the_output_never_overwrites_an_input(symdiag, link):
         (["gone.jsonl"], "no such file"),
         (["."], "this is a folder"),
         (["empty.json"], "holds no records"),
-        (["table.csv"], "left as it was"),
+        (["bad.jsonl"], "left as it was"),
         (["in.jsonl", "--engine", "prolog"], "SWI-Prolog"),
         (["in.jsonl", "--judge-unchecked"], "--judge-unchecked needs a model"),
         (["in.jsonl", "--batch-dir", "batch"], "--batch-dir needs a model"),
@@ -83,7 +83,7 @@ def test_the_output_never_overwrites_an_input(symdiag, link):
 def test_a_run_that_cannot_start_leaves_an_earlier_output_alone(symdiag, monkeypatch, words, cause):
     monkeypatch.setenv("SYMDIAG_SWIPL", "none")
     Path("empty.json").write_text("[]")
-    Path("table.csv").write_text("problem,chain\np,1 + 1 = 2\n")
+    Path("bad.jsonl").write_text("{oops\n")
     Path("out.jsonl").write_text("earlier")
     run = symdiag("diagnose", *words, "-o", "out.jsonl")
     assert (run.code, Path("out.jsonl").read_text()) == (2, "earlier")

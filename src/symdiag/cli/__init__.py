@@ -19,12 +19,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         with messages.relaying_log():
             code = import_module(f"symdiag.cli.{options.command}").run(options)
     except SymDiagError as error:
-        messages.error(str(error))
+        messages.error(_with_advice(str(error), error))
         code = Exit.BAD_INPUT
-    except KeyboardInterrupt:
-        messages.note("interrupted")
+    except KeyboardInterrupt as interruption:
+        messages.note(_with_advice("interrupted", interruption))
         code = Exit.INTERRUPTED
     except BrokenPipeError:
         messages.abandon(sys.stdout)
         code = Exit.BROKEN_PIPE
     return int(code)
+
+
+def _with_advice(message: str, cause: BaseException) -> str:
+    return "; ".join([message, *getattr(cause, "__notes__", ())])

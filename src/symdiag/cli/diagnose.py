@@ -1,39 +1,136 @@
 """`symdiag diagnose`."""
 
+import os
+import select
+import sys
+import time
 from argparse import Namespace
-from contextlib import closing
-from itertools import chain
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
-from symdiag.batch.runner import Settings, Waiting, diagnose_records
+from symdiag.batch.journal import Entry, entry, replay
+from symdiag.batch.pools import cores
+from symdiag.batch.runner import FEW_CHAINS, Settings, Waiting, check_time_limit, shape_records, unshaped
+from symdiag.chains.files import STDIN
+from symdiag.chains.records import Record
+from symdiag.cli import messages
 from symdiag.cli.destination import Destination
-from symdiag.cli.inputs import chain_records
+from symdiag.cli.inputs import Inputs, chain_records
 from symdiag.cli.install import prepare_engines
 from symdiag.cli.messages import Exit
 from symdiag.cli.models import explain_wait, model_name, open_named
-from symdiag.cli.results import Results
+from symdiag.cli.progress import progress_bar
+from symdiag.cli.results import Results, chosen_format, open_destination
+from symdiag.diagnosis import Diagnosis
+from symdiag.errors import InputError, SymDiagError
+from symdiag.llm import Model
+from symdiag.report.wording import counted
+
+_TIMED_FROM = 200
+"""The rate of a shorter run says more about its start than about its speed."""
 
 
 def run(options: Namespace) -> Exit:
-    inputs, records = chain_records(options)
+    return diagnose_all(options, *chain_records(options))
+
+
+def diagnose_all(options: Namespace, inputs: Inputs, records: Iterator[Record]) -> Exit:
     name = model_name(options)
-    with Destination(options.output, options.files) as destination:
+    _check_flags(options)
+    check_time_limit(options.time_limit, has_model=bool(name))
+    with open_destination(options) as destination:
         if (first := next(records, None)) is None:
             return Exit.BAD_INPUT
         prepare_engines(options)
-        results = Results(options, destination, noun="chain", hold=options.batch_dir is not None)
-        waiting = 0
-        with open_named(name, options) as model:
-            settings = Settings(engine=options.engine, model=model, judge_unchecked=options.judge_unchecked)
-            workers = options.jobs if model is None else options.concurrency
-            with closing(diagnose_records(chain([first], records), settings, workers=workers)) as outcomes:
-                for outcome in outcomes:
-                    if isinstance(outcome, Waiting):
-                        waiting += 1
-                    else:
-                        results.add(outcome)
-            if waiting and model is not None:
-                explain_wait(waiting, model.flush() or Path(options.batch_dir))
-                return Exit.WAITING
-        code = results.finish()
-    return Exit.BAD_INPUT if inputs.faults else code
+        try:
+            with open_named(name, options) as model:
+                code = _run(options, chain([first], records), _settings(options, model), destination)
+        except (SymDiagError, KeyboardInterrupt) as stop:
+            if chosen_format(options) != "text" and destination.can_be_resumed():
+                stop.add_note("the results so far are kept, and the same command with --resume goes on from them")
+            raise
+    return Exit.BAD_INPUT if inputs.faults and code is not Exit.WAITING else code
+
+
+def _check_flags(options: Namespace) -> None:
+    if options.resume and options.output in (None, STDIN):
+        raise InputError("--resume needs a file to go on from; name it with -o")
+    if options.resume and chosen_format(options) == "text":
+        raise InputError("text cannot be resumed; give -o a name that ends in .jsonl, or add --format jsonl")
+    if options.ray and options.batch_dir:
+        raise InputError("--ray needs a server, as a batch folder is written by one process; leave one of them out")
+
+
+def _settings(options: Namespace, model: Model | None) -> Settings:
+    return Settings(
+        engine=options.engine,
+        model=model,
+        max_tokens=options.max_tokens,
+        judge_unchecked=options.judge_unchecked,
+        time_limit=options.time_limit,
+    )
+
+
+def _run(options: Namespace, records: Iterator[Record], settings: Settings, destination: Destination) -> Exit:
+    results = Results(options, destination, noun="chain", hold=options.batch_dir is not None)
+    kept = done = waiting = 0
+    if options.resume:
+        for earlier in replay(options.output, destination.earlier_lines(), records, settings.stored()):
+            results.keep(earlier)
+            kept += 1
+        if kept:
+            messages.note(f"going on after the {counted(kept, 'result')} of the earlier run")
+    began = time.monotonic()
+    with (
+        closing(_outcomes(options, records, settings)) as outcomes,
+        progress_bar(options.files, to_file=destination.path is not None, done=kept) as advance,
+    ):
+        for outcome in outcomes:
+            if isinstance(outcome, Waiting):
+                waiting += 1
+            else:
+                results.add(outcome)
+            done += 1
+            advance()
+    if waiting and settings.model is not None:
+        explain_wait(waiting, settings.model.flush() or Path(options.batch_dir))
+        return Exit.WAITING
+    seconds = time.monotonic() - began
+    code = results.finish()
+    if done >= _TIMED_FROM:
+        messages.aside(f"  time: {seconds:,.1f} s, {done / seconds:,.1f} chains a second\n")
+    return code
+
+
+def _outcomes(
+    options: Namespace, records: Iterator[Record], settings: Settings
+) -> Generator[Diagnosis | Entry | Waiting, None, None]:
+    shape: Callable[[Diagnosis], Diagnosis | Entry]
+    shape = unshaped if chosen_format(options) == "text" else partial(entry, settings.stored())
+    if options.ray:
+        from symdiag.integrations.ray import shape_on_ray
+
+        opener = partial(open_named, model_name(options), options)
+        return shape_on_ray(records, settings, shape, opener, actors=options.jobs, concurrency=options.concurrency)
+    if settings.model is not None or options.jobs:
+        return shape_records(records, settings, shape, workers=options.concurrency if settings.model else options.jobs)
+    if not any(map(_may_wait, options.files)):
+        head = list(islice(records, FEW_CHAINS + 1))
+        if len(head) <= FEW_CHAINS:
+            return shape_records(head, settings, shape)
+        records = chain(head, records)
+    return shape_records(records, settings, shape, workers=cores())
+
+
+def _may_wait(path: str) -> bool:
+    """Whether the input is a pipe or a terminal that is still open, whose writer may be waiting for a result."""
+    if path != STDIN:
+        return os.path.exists(path) and not os.path.isfile(path)
+    with suppress(OSError, ValueError, AttributeError):
+        watch = select.poll()
+        watch.register(sys.stdin, select.POLLHUP)
+        return not sys.stdin.seekable() and not watch.poll(0)
+    return False

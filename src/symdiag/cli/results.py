@@ -1,11 +1,12 @@
 """Writing a run's results in the chosen format, and the exit code that they add up to."""
 
-import json
+import os
 import sys
 from argparse import Namespace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from symdiag.batch.journal import Entry, entry
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
 from symdiag.cli.messages import Exit
@@ -15,7 +16,20 @@ from symdiag.report.tally import Tally
 if TYPE_CHECKING:
     from symdiag.report.terminal import TerminalReport
 
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet"}
+
+
+def chosen_format(options: Namespace) -> str:
+    suffix = os.path.splitext(options.output or "")[1].lower()
+    return options.format or _FORMATS.get(suffix, "text")
+
+
+def open_destination(options: Namespace) -> Destination:
+    if chosen_format(options) != "parquet":
+        return Destination(options.output, options.files)
+    from symdiag.cli.parquet import ParquetDestination
+
+    return ParquetDestination(options.output, options.files)
 
 
 class Results:
@@ -23,22 +37,31 @@ class Results:
 
     def __init__(self, options: Namespace, destination: Destination, *, noun: str, hold: bool = False) -> None:
         self._options, self._destination, self._noun, self._hold = options, destination, noun, hold
-        implied = "jsonl" if (destination.path or "").lower().endswith(_JSON_SUFFIXES) else "text"
-        self._as_text = (options.format or implied) == "text"
+        self._as_text = chosen_format(options) == "text"
         self._tally = Tally()
 
-    def add(self, diagnosis: Diagnosis) -> None:
-        failed = diagnosis.verdict is Verdict.ERROR
-        if failed and not self._shows_errors:
-            messages.error(diagnosis.error or f"{diagnosis.id}: the run failed")
+    def add(self, result: Diagnosis | Entry) -> None:
+        """An `Entry` is a result that a worker has already turned into its line."""
+        if isinstance(result, Diagnosis) and not self._as_text:
+            result = entry({}, result)
+        if result.error and not self._shows_errors:
+            messages.error(result.error)
         # Errors alone do not yet show that the run can start, so they do not cost the user an earlier file.
-        if not self._hold and not (failed and self._destination.path):
+        if not self._hold and not (result.error and self._destination.path):
             self._destination.release()
-        if self._as_text:
-            self._destination.write(("\n" if self._tally.verdicts else "") + self._report.diagnosis(diagnosis))
+        if isinstance(result, Entry):
+            self._destination.write(result.line)
+            self._tally.count(result.counts)
         else:
-            self._destination.write(json.dumps(diagnosis.to_dict()) + "\n")
-        self._tally.add(diagnosis)
+            self._destination.write(("\n" if self._tally.verdicts else "") + self._report.diagnosis(result))
+            self._tally.add(result)
+
+    def keep(self, earlier: Entry) -> None:
+        """A result of the run that this one goes on from. It counts toward the summary and the exit code."""
+        if earlier.error:
+            messages.error(earlier.error)
+        self._destination.keep(earlier.line)
+        self._tally.count(earlier.counts)
 
     def finish(self) -> Exit:
         verdicts = self._tally.verdicts
@@ -48,6 +71,7 @@ class Results:
             messages.note(f"nothing could be diagnosed, so {self._destination.path} is left as it was")
             return Exit.BAD_INPUT
         self._destination.release()
+        self._destination.complete()
         self._summarise()
         if verdicts[Verdict.ERROR]:
             return Exit.BAD_INPUT

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from symdiag.batch.runner import describe
 from symdiag.chains.files import STDIN, display_name, read_text
-from symdiag.cli.destination import Destination
 from symdiag.cli.install import prepare_engines
 from symdiag.cli.messages import Exit
-from symdiag.cli.results import Results
+from symdiag.cli.results import Results, open_destination
 from symdiag.diagnosis import Diagnosis, Verdict
 from symdiag.errors import EngineUnavailableError, InputError
 from symdiag.logic.syntax import MAX_PROGRAM_CHARACTERS
@@ -16,7 +15,7 @@ from symdiag.pipeline import verify_program
 
 
 def run(options: Namespace) -> Exit:
-    with Destination(options.output, options.files) as destination:
+    with open_destination(options) as destination:
         prepare_engines(options)
         results = Results(options, destination, noun="program")
         for path in options.files:

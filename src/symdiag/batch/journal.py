@@ -1,0 +1,80 @@
+"""Results as the lines of a JSON Lines file, from which a broken run can go on."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from symdiag.chains.records import Record
+from symdiag.diagnosis import SCHEMA, Diagnosis, Verdict
+from symdiag.errors import InputError
+from symdiag.report.tally import Counts
+
+_OPENING = b'{"schema": %d, "id": ' % SCHEMA
+_REMEDY = "give -o another path, or leave out --resume to start afresh"
+
+
+class Entry(NamedTuple):
+    line: str
+    """The stored result, with its line end."""
+    counts: Counts
+    error: str | None
+
+
+def stored_row(settings: Mapping[str, Any], diagnosis: Diagnosis) -> dict[str, Any]:
+    """Each row says what made it, so that no second file has to stay with the results."""
+    return {**diagnosis.to_dict(), "settings": settings} if settings else diagnosis.to_dict()
+
+
+def entry(settings: Mapping[str, Any], diagnosis: Diagnosis) -> Entry:
+    row = stored_row(settings, diagnosis)
+    return Entry(json.dumps(row) + "\n", Counts.of(row), diagnosis.error)
+
+
+def replay(
+    name: str, lines: Iterable[bytes], records: Iterator[Record], settings: Mapping[str, Any]
+) -> Iterator[Entry]:
+    """The whole results among `lines`, each of which takes its own record out of `records`.
+
+    A torn last line is passed over. Raises `InputError` if a result is not the one that this run would write there.
+    """
+    source = iter(lines)
+    for number, line in enumerate(source, 1):
+        try:
+            row = json.loads(line if line.endswith(b"\n") else b"")
+            earlier = Entry(line.decode(), Counts.of(row), row["error"])
+            fault = _difference(row, records, settings)
+        except (ValueError, LookupError, TypeError, RecursionError):
+            if _is_torn(line) and next(source, None) is None:
+                return
+            fault = "is not a result in JSON Lines"
+        if fault:
+            raise InputError(f"{name}: it cannot be resumed, as row {number:,} {fault}; {_REMEDY}")
+        yield earlier
+
+
+def _is_torn(line: bytes) -> bool:
+    """A power cut can leave zeros where the text had not reached the disk."""
+    return _OPENING.startswith(line.rstrip(b"\0\n")[: len(_OPENING)])
+
+
+def _difference(row: Any, records: Iterator[Record], settings: Mapping[str, Any]) -> str | None:
+    if row["schema"] != SCHEMA:
+        return "was written by another release of SymDiag"
+    if (then := row.get("settings") or {}) != settings:
+        return f"was made with other settings ({_flags(then)}, where this run has {_flags(settings)})"
+    stored = {"id": row["id"], "problem": row["problem"], "set of kept fields": row.get("columns", {})}
+    # An error has no steps to compare, but a row that is bad now must have been an error then.
+    texts = None if row["verdict"] == Verdict.ERROR else [step["text"] for step in row["steps"]]
+    if (record := next(records, None)) is None:
+        return "was made from other input: this input has fewer chains"
+    for (what, value), now in zip(stored.items(), (record.id, record.problem, record.columns), strict=True):
+        if value != now:
+            return f"was made from other input: {record.where} has another {what}"
+    if texts not in (None, list(record.steps)):
+        return f"was made from other input: {record.where} has another chain"
+    return None
+
+
+def _flags(settings: Mapping[str, Any]) -> str:
+    flags = (f"--{name.replace('_', '-')} {value}".removesuffix(" True") for name, value in dict(settings).items())
+    return " ".join(flags) or "the defaults"

@@ -77,6 +77,12 @@ class Repair:
         """The diagnosis of the best chain, if SymDiag was the verifier."""
         return self.rounds[self.best].assessment.diagnosis if self.rounds else None
 
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        from symdiag.report.page.notebook import notebook_html
+
+        return notebook_html(self)
+
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values, in the stored format. Its `problem` and `steps` make it an input record too."""
         stored = {"repair_schema": REPAIR_SCHEMA, **plain(self), "steps": list(self.steps)}

@@ -14,20 +14,31 @@ _NEED_A_MODEL = ("base_url", "batch_dir", "judge_unchecked", "max_tokens")
 
 
 def model_name(options: Namespace) -> str:
+    """The model of a command that has one at most, or nothing."""
+    check_model_settings(options, name := named_model(options))
+    return name
+
+
+def named_model(options: Namespace) -> str:
     """Empty for none. Only these two settings name a model: a key that happens to be set is no consent."""
     name: str = (os.environ.get("SYMDIAG_MODEL", "") if options.model is None else options.model).strip()
+    return name
+
+
+def check_model_settings(options: Namespace, name: str) -> None:
     for setting in _NEED_A_MODEL:
         flag = f"--{setting.replace('_', '-')}"
         if getattr(options, setting, None) == "":
             raise InputError(f"{flag} is empty; give it a value or leave it out")
         if getattr(options, setting, None) and not name:
             raise InputError(f"{flag} needs a model; name one with --model or SYMDIAG_MODEL")
-    return name
 
 
 def open_named(name: str, options: Namespace) -> AbstractContextManager[Model | None]:
-    if not name:
-        return nullcontext()
+    return open_one(name, options) if name else nullcontext()
+
+
+def open_one(name: str, options: Namespace) -> Model:
     return open_model(
         name,
         base_url=options.base_url,
@@ -38,7 +49,8 @@ def open_named(name: str, options: Namespace) -> AbstractContextManager[Model | 
     )
 
 
-def explain_wait(chains: int, requests: Path) -> None:
-    results = requests.with_name(requests.name.replace("requests", "results"))
+def explain_wait(chains: int, *files: Path) -> None:
     messages.note(f"waiting for batch results for {counted(chains, 'chain')}, so no results were written")
-    messages.note(f"next: run {requests} as a batch, save its output as {results}, and repeat this command")
+    for requests in files:
+        results = requests.with_name(requests.name.replace("requests", "results"))
+        messages.note(f"next: run {requests} as a batch, save its output as {results}, and repeat this command")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from symdiag.cli import messages
-from symdiag.cli.flags import corpus, diagnose, repair, report
+from symdiag.cli.flags import corpus, diagnose, export, repair, report
 from symdiag.cli.flags import eval as evaluate
 from symdiag.cli.flags.common import add_engine_flags, add_install_flag, add_result_flags, add_stored_results
 from symdiag.cli.messages import Exit
@@ -28,6 +28,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     diagnose.add_flags(command("diagnose", "check each step of each chain"))
     report.add_flags(command("report", "show stored results as one HTML page"))
     repair.add_flags(command("repair", "have a model rewrite each chain from where it fails"))
+    add_stored_results(command("feedback", "write what to tell each chain's writer, for a loop of your own"))
     evaluate.add_flags(command("eval", "compare verifiers on labelled chains"))
     corpus.add_flags(command("corpus", "build a corpus of chains, and a sheet for labelling a sample of it"))
 
@@ -40,9 +41,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add_stored_results(recheck)
     add_engine_flags(recheck)
 
-    export = command("export", "write each finding as a file that swipl or z3 runs alone")
-    add_stored_results(export)
-    export.add_argument("-o", "--output", required=True, metavar="DIR", help="the folder to write to")
+    export.add_flags(command("export", "write findings as files that swipl or z3 runs alone, or labels for training"))
 
     add_install_flag(command("doctor", "try each engine, and show the settings in force"))
     return parser.parse_args(argv)

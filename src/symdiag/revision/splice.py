@@ -31,13 +31,15 @@ def gist(steps: Sequence[str]) -> str:
 def splice(steps: Sequence[str], reply: str, start: int, scope: RepairScope) -> tuple[str, ...]:
     """The chain with `reply` in place of step `start`, and for a global rewrite of all after it."""
     first, written = _read(reply, keep_markers=_is_marked(steps[start - 1], start))
+    is_numbered = first is not None
     if first is None or first > start:
         first = 1 if start > 1 and len(written) > 1 and _are_alike(written[0], steps[0]) else start
     first = max(first, 1)
     if scope is RepairScope.GLOBAL_REWRITE:
         return (*steps[: first - 1], *written)
     before, after = steps[: start - 1], steps[start:]
-    if first == start and not (after and len(written) > 1 and _are_alike(written[-1], after[-1])):
+    runs_on = len(written) > 1 and (is_numbered or any(_are_alike(written[-1], last) for last in after[-1:]))
+    if first == start and not runs_on:
         return (*before, "\n".join(written), *after)
     # The writer went beyond the one step. If its steps do not line up with the old ones, a mixture would be nonsense.
     if first - 1 + len(written) == len(steps):

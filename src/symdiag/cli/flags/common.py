@@ -12,7 +12,7 @@ def add_stored_results(parser: argparse.ArgumentParser) -> None:
 
 def add_result_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--format", choices=["text", "jsonl"], help="text, unless OUT ends in .jsonl")
+    add("--format", choices=["text", "jsonl", "parquet"], help="text, unless OUT ends in .jsonl or .parquet")
     add("-o", "--output", metavar="OUT", help="write the results to this file")
     add("--fail-on", choices=["unfaithful"], help="exit 1 if a result has this verdict")
     add("-v", "--verbose", action="store_true", help="show every step's status, and what the auditor dismissed")

@@ -1,7 +1,38 @@
 """The flags of `symdiag repair`."""
 
 import argparse
+import math
+
+from symdiag.cli.flags.chains import add_chain_flags
+from symdiag.cli.flags.common import add_engine_flags, add_model_flags, positive
+from symdiag.cli.flags.verifiers import VERIFIERS, add_verifier_flags
+
+MAX_TEMPERATURE = 2
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    add_chain_flags(parser)
+    add = parser.add_argument
+    add("--format", choices=["text", "jsonl"], help="text, unless OUT ends in .jsonl")
+    add("-o", "--output", metavar="OUT", help="write every round of each chain to this file")
+    add = parser.add_argument_group("rewriting").add_argument
+    add("--writer", metavar="NAME", help="the model that rewrites the chains (the one in --model)")
+    add("--writer-base-url", metavar="URL", help="its server (the one in --base-url)")
+    add("--rounds", type=positive, metavar="N", help="the most rewrites of one chain (4)")
+    add("--temperature", type=_temperature, metavar="T", help="the writer's (0, or 0.7 with --no-feedback)")
+    add("--verifier", choices=VERIFIERS, default="symdiag", help="what finds the errors (symdiag)")
+    add("--answer-field", default="answer", metavar="NAME", help="the gold answer, for --verifier answers (answer)")
+    add("--no-feedback", action="store_true", help="as a control, have a flagged chain written afresh")
+    add_engine_flags(parser)
+    add_model_flags(parser)
+    add_verifier_flags(parser)
+
+
+def _temperature(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value <= MAX_TEMPERATURE:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to {MAX_TEMPERATURE}")
+    return value

@@ -1,0 +1,125 @@
+"""`symdiag repair`."""
+
+import json
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from symdiag.batch.pools import map_in_threads
+from symdiag.batch.runner import Waiting, describe
+from symdiag.chains.records import Record
+from symdiag.cli import messages
+from symdiag.cli.destination import Destination
+from symdiag.cli.inputs import chain_records
+from symdiag.cli.install import prepare_engines
+from symdiag.cli.messages import Exit
+from symdiag.cli.models import check_model_settings, explain_wait, named_model, open_named, open_one
+from symdiag.cli.verifiers import open_verifier
+from symdiag.errors import EngineUnavailableError, InputError, ModelError
+from symdiag.history import Outcome, Repair
+from symdiag.llm import Model, Pending
+from symdiag.report.repairs import RepairReport
+from symdiag.revision.loop import DEFAULT_ROUNDS, Loop
+from symdiag.revision.verifier import Case
+from symdiag.revision.writer import Writer
+
+RETRY_TEMPERATURE = 0.7
+"""At 0, a chain written afresh would be the same in every round."""
+
+
+def run(options: Namespace) -> Exit:
+    inputs, records = chain_records(options, keep=[options.answer_field] if options.verifier == "answers" else [])
+    with Destination(options.output, options.files) as destination, ExitStack() as stack:
+        reader, author = stack.enter_context(_models(options))
+        if (first := next(records, None)) is None:
+            return Exit.BAD_INPUT
+        prepare_engines(options)
+        usual = RETRY_TEMPERATURE if options.no_feedback else 0.0
+        loop = Loop(
+            verifier=stack.enter_context(open_verifier(options.verifier, options, reader)),
+            writer=Writer(author, usual if options.temperature is None else options.temperature),
+            rounds=options.rounds or DEFAULT_ROUNDS,
+            gives_feedback=not options.no_feedback,
+        )
+        work = partial(_repaired, loop, options)
+        repairs = stack.enter_context(closing(map_in_threads(work, chain([first], records), options.concurrency)))
+        outcomes, waiting = _write(repairs, destination, options)
+        if waiting:
+            files = [model.flush() for model in dict.fromkeys((reader, author)) if model]
+            explain_wait(waiting, *(list(filter(None, files)) or [Path(options.batch_dir)]))
+            return Exit.WAITING
+        _finish(outcomes, destination, options)
+    return Exit.BAD_INPUT if inputs.faults or outcomes[Outcome.ERROR] else Exit.OK
+
+
+@contextmanager
+def _models(options: Namespace) -> Iterator[tuple[Model | None, Model]]:
+    """The model that translates or judges, if any, and the one that writes."""
+    reader_name = named_model(options)
+    if not (writer_name := (options.writer or "").strip() or reader_name):
+        raise InputError("repair needs a model to rewrite the chains; name one with --writer, or with --model")
+    check_model_settings(options, writer_name)
+    with ExitStack() as stack:
+        reader = stack.enter_context(open_named(reader_name, options))
+        if reader and writer_name == reader_name and not options.writer_base_url:
+            yield reader, reader
+        else:
+            served = Namespace(**{**vars(options), "base_url": options.writer_base_url or options.base_url})
+            yield reader, stack.enter_context(open_one(writer_name, served))
+
+
+def _repaired(loop: Loop, options: Namespace, record: Record) -> Repair | Waiting:
+    gold = record.columns.get(options.answer_field) if loop.verifier.is_oracle else None
+    case = Case(id=record.id, problem=record.problem, steps=record.steps, answer=None if gold is None else str(gold))
+    try:
+        if record.fault:
+            raise InputError(record.fault)
+        repair = loop.run(case)
+    except Pending:
+        return Waiting(record.id)
+    except (ModelError, EngineUnavailableError):
+        raise
+    except Exception as error:
+        repair = Repair(id=record.id, outcome=Outcome.ERROR, reason=describe(error), problem=record.problem)
+    reason = f"{record.where}: {repair.reason}" if repair.outcome is Outcome.ERROR else repair.reason
+    return replace(repair, reason=reason, columns=record.columns)
+
+
+def _write(
+    repairs: Iterable[Repair | Waiting], destination: Destination, options: Namespace
+) -> tuple[Counter[Outcome], int]:
+    """How many chains had each outcome, and how many wait for batch results."""
+    report = RepairReport(destination.likeness()) if _as_text(options) else None
+    outcomes, waiting = Counter[Outcome](), 0
+    for repair in repairs:
+        if isinstance(repair, Waiting):
+            waiting += 1
+            continue
+        if repair.outcome is Outcome.ERROR:
+            messages.error(repair.reason)
+        elif options.batch_dir is None:
+            destination.release()
+        gap = "\n" if outcomes else ""
+        destination.write(gap + report.repair(repair) if report else json.dumps(repair.to_dict()) + "\n")
+        outcomes[repair.outcome] += 1
+    return outcomes, waiting
+
+
+def _finish(outcomes: Counter[Outcome], destination: Destination, options: Namespace) -> None:
+    if outcomes.keys() == {Outcome.ERROR} and destination.would_replace():
+        messages.note(f"nothing could be assessed, so {destination.path} is left as it was")
+        return
+    destination.release()
+    if sys.stderr is not None and (destination.path or outcomes.total() > 1):
+        messages.aside(RepairReport(sys.stderr).summary(outcomes))
+
+
+def _as_text(options: Namespace) -> bool:
+    implied = "jsonl" if (options.output or "").lower().endswith((".jsonl", ".ndjson", ".json")) else "text"
+    return (options.format or implied) == "text"

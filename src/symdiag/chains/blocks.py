@@ -16,6 +16,9 @@ _OPENER = re.compile(
     re.VERBOSE,
 )
 _CLOSING_BRACKET = {"\\[": "\\]", "\\(": "\\)"}
+_CODE_FENCES = ("```", "~~~")
+_LONGEST_FORMULA = 3_000
+"""A closer that is further off belongs to another opener, and this one was left open."""
 
 
 class Blocks:
@@ -26,15 +29,16 @@ class Blocks:
         self._ends: list[int] = []
         # Each search ends at the last place its closer could be, so unclosed openers cannot make this quadratic.
         last_environment_end = text.rfind("\\end{")
-        missing: set[str] = set()
+        nearest: dict[str, int] = {}
         position = 0
         while opener := _OPENER.search(text, position):
             position = opener.end()
             closer = _closer(opener)
-            if closer is None or closer in missing or (opener["environment"] and position > last_environment_end):
+            if closer is None or (opener["environment"] and position > last_environment_end):
                 continue
-            if (found := text.find(closer, position)) < 0:
-                missing.add(closer)
+            if 0 <= (found := nearest.get(closer, 0)) < position:
+                found = nearest[closer] = text.find(closer, position)
+            if found < 0 or (found - position > _LONGEST_FORMULA and closer not in _CODE_FENCES):
                 continue
             position = found + len(closer)
             self._starts.append(opener.start())

@@ -30,10 +30,6 @@ class Steps(tuple[str, ...]):
         return made
 
 
-def has_marks(text: str) -> bool:
-    return _MARK.search(text) is not None
-
-
 def parts_of(text: str) -> tuple[list[str], list[str]]:
     """The stretches between the marks: those up to the last end of thinking, and those of the write-up after it."""
     stretches: list[str] = []

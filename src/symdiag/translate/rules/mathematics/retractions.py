@@ -1,11 +1,16 @@
 """Slips that the chain itself takes back, corrects, or leaves behind."""
 
 from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
 
-from symdiag.logic.program import PROBLEM
-from symdiag.translate.rules.mathematics.arithmetic import numbers_in
-from symdiag.translate.rules.mathematics.draft import Draft, Entry
-from symdiag.translate.rules.mathematics.mentions import Phrases, Sentence, Text
+from symdiag.logic.program import PROBLEM, Role
+from symdiag.logic.terms import App, Bind, Num, Term
+from symdiag.translate.rules.mathematics.draft import UNREAD_FORMULA, Draft, Entry
+from symdiag.translate.rules.mathematics.estimates import exact_value
+from symdiag.translate.rules.mathematics.lineage import NEARBY_STEPS, Line, Lineage, numbers_written, results_of
+from symdiag.translate.rules.mathematics.mentions import Phrases
 
 RETRACTION = Phrases(
     """wait, oops, whoops, hold on, scratch that, my mistake, my bad, correction, miscalculat-, i made a mistake,
@@ -15,84 +20,209 @@ RETRACTION = Phrases(
     let me recheck, let me try again, i messed up, i meant, i mean, sorry, apologize, apologies, start over,
     that's not correct, that is not correct, no no"""
 )
-RECONSIDERATION = Phrases(
-    """actually, hmm, no, mistake, error, wrong, incorrect, correct-, recalculat-, recomput-, recheck, double-check,
-    again, should be, re-evaluate, reevaluate, check, verify, wait, rather"""
-)
-"""Too weak to withdraw anything, unless the same calculation is then done again."""
 CHANGE_OF_MIND = Phrases(
-    "wait, hmm, alternatively, oops, hold on, let me check, let me try, let me think, maybe, actually"
+    """hmm, hmmm, alternatively, maybe, actually, let me check, let me try, let me think, let me verify, let's check,
+    let's verify, let's recompute, double-check, double check, another approach, different approach, never mind"""
 )
+RECONSIDERATION = Phrases(
+    """no, mistake, error, wrong, incorrect, correct-, recalculat-, recomput-, recheck, again, should be, re-evaluate,
+    reevaluate, check, verify, rather"""
+)
+"""Too weak to turn away from anything, unless the same calculation is then done again."""
+_AMENDMENT = Phrases("should be, should have been, i mean, i meant, it's #, it is #, make that, actually #")
+_BEFORE_WAIT = frozenset((",", "but", "oh", "no", "(", "¶", ":", "hmm", "okay", "so", "actually", "#", "="))
 
-_SENTENCES_BACK = 6
-"""How far back a retraction reaches, in a chain that otherwise goes straight on."""
-_EXPLORING = 3
-"""This many changes of mind mark a trace that tries things out."""
-_PLAIN_RESULT = 12
-"""Numbers up to this recur by chance."""
+_REACH = 6
+"""How many sentences a retraction reaches back, and its correction may take to come."""
+_EXPLORING_TURNS, _EXPLORING_CHARACTERS = 4, 1_500
+"""A chain that tries things out changes its mind in at least this many different sentences, and is at least this long."""
 
 
-def withdraw_slips(text: Text, draft: Draft) -> None:
-    suspects = [entry for entry in draft.entries if entry.is_suspect]
-    if not suspects:
-        return
-    sentences = [sentence for sentence in text.sentences if sentence.step != PROBLEM]
-    retractions, doubts, turns = (
-        [
-            sentence.number
-            for sentence in sentences
-            if phrases.occur_in(sentence.words) and not _is_about_waiting(sentence)
+def withdraw_slips(lines: Sequence[Line], draft: Draft, write_up: int, *, stands_alone: bool) -> None:
+    """`write_up` is the first sentence after the thinking, or 0. It `stands_alone` if it is a whole solution."""
+    if any(entry.is_suspect for entry in draft.entries):
+        _Review(lines, draft, write_up, stands_alone).run()
+
+
+class _Review:
+    def __init__(self, lines: Sequence[Line], draft: Draft, write_up: int, stands_alone: bool) -> None:
+        self._lines, self._draft = lines, draft
+        self._retractions = self._with(RETRACTION)
+        turns = sorted({*self._retractions, *self._with(CHANGE_OF_MIND)})
+        self._turns = sorted({*turns, write_up} - {0})
+        self._doubts = sorted({*self._turns, *self._with(RECONSIDERATION)})
+        last_turn = turns[-1] if turns else len(lines)
+        self._conclusion = write_up if stands_alone else last_turn + 1 if self._explores(turns) else 0
+        """The sentences from here on are all that an exploring chain stands by."""
+        self._entries = entries = [entry for entry in draft.entries if entry.step != PROBLEM]
+        self._sentences = [entry.sentence for entry in entries]
+        self._lineage = Lineage(lines, entries, self._conclusion, last_turn)
+        self._attempts: defaultdict[Term, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            self._attempts[entry.subject or _bare(entry.formula)].append(entry)
+        said = next((place for place in reversed(range(len(lines))) if numbers_written(lines[place].source)), 0)
+        self._answer = numbers_written(lines[said].source)
+        self._behind_answer = self._behind(write_up if stands_alone else said)
+        self._behind_conclusion = self._behind(self._conclusion) if self._conclusion else set()
+        workings = (each for each in entries if each.subject or each.uses)
+        reached = (each for each in workings if each not in self._lineage.tainted and results_of(each) & self._answer)
+        self._answer_reached = max((entry.sentence for entry in reached), default=0)
+
+    def run(self) -> None:
+        misread: set[Entry] = set()
+        taken: dict[Entry, int] = {}
+        for slip in (entry for entry in self._entries if entry.is_suspect):
+            at = self._left_behind(slip) if slip.sentence < self._conclusion else self._taken_back(slip)
+            if self._may_be_misread(slip, at):
+                misread.add(slip)
+                self._draft.skip(slip.step, UNREAD_FORMULA)
+            elif at is not None:
+                taken[slip] = self._lines[at].step
+                self._draft.withdraw(slip, self._lines[at].step, self._lines[at].source)
+        self._draft.entries = [entry for entry in self._draft.entries if entry not in misread]
+        self._cut_loose(taken, misread)
+
+    def _left_behind(self, slip: Entry) -> int | None:
+        """Where an exploration parts with a slip, unless its conclusion rests on it."""
+        if slip in self._behind_answer or self._is_repeated(slip):
+            return None
+        if (at := self._correction(slip)) is not None or slip in self._behind_conclusion:
+            return at
+        return _first(self._turns, slip.sentence + 1) or self._conclusion
+
+    def _taken_back(self, slip: Entry) -> int | None:
+        """Where a slip outside any exploration is put right, or dropped for another way to the answer."""
+        if slip in self._behind_answer:
+            return None
+        if (at := self._correction(slip)) is not None:
+            return at
+        turn, results = _first(self._turns, self._just_after(slip)), results_of(slip)
+        if turn is None or self._answer_reached < turn or not results:
+            return None
+        return turn if all(self._lineage.next_place(number, turn + 1) is None for number in results) else None
+
+    def _correction(self, slip: Entry) -> int | None:
+        """The sentence in which the chain, after some doubt, puts something else in the place of a slip."""
+        doubt, turn = (_first(places, self._just_after(slip)) for places in (self._doubts, self._turns))
+        if doubt is None:
+            return None
+        found = [self._redone(slip, doubt)]
+        if turn is not None and turn <= slip.sentence + _REACH:
+            found.append(self._amended(slip, turn))
+        return min((place for place in found if place is not None), default=None)
+
+    def _redone(self, slip: Entry, doubt: int) -> int | None:
+        """Where the same calculation is done again, with another result."""
+        attempts = self._attempts[slip.subject] if slip.subject else []
+        start = bisect_left(attempts, doubt, key=lambda entry: entry.sentence)
+        others = (entry for entry in attempts[start : start + _REACH] if entry.formula != slip.formula)
+        return next((entry.sentence for entry in others), None)
+
+    def _amended(self, slip: Entry, turn: int) -> int | None:
+        """Where the right value, or another statement about the same thing, soon follows a change of mind."""
+        value = exact_value(slip.subject) if slip.subject and slip.result is not None else None
+        if value is not None and value.denominator == 1:
+            place = self._lineage.next_place(abs(value), turn)
+            if place is not None and place <= turn + _REACH and abs(value) != slip.result:
+                return place
+        start, end = (bisect_left(self._sentences, place) for place in (turn, turn + _REACH + 1))
+        for entry in self._entries[start:end]:
+            if entry not in self._lineage.tainted and _is_rival(entry, slip):
+                return entry.sentence
+        for place, line in enumerate(self._lines[turn : turn + 2], turn):
+            if _AMENDMENT.occur_in(line.words) and numbers_written(line.source) - numbers_written(slip.quote):
+                return place
+        return None
+
+    def _may_be_misread(self, slip: Entry, withdrawn_at: int | None) -> bool:
+        """An exploration reuses its letters and draws on equations from far back, and a write-up skips working."""
+        if not self._conclusion or slip.subject or not (slip.uses or _is_only_unsupported(slip)):
+            return False
+        if slip.sentence >= self._conclusion:
+            first = self._attempts[_bare(slip.formula)][0]
+            return (
+                _is_only_unsupported(slip) and first.sentence < self._conclusion and first not in self._lineage.tainted
+            )
+        if self._correction(slip) is not None:
+            return False
+        if _is_only_unsupported(slip) or any(PROBLEM < used.step < slip.step - NEARBY_STEPS for used in slip.uses):
+            return True
+        return withdrawn_at is not None and withdrawn_at > slip.sentence + _REACH
+
+    def _is_repeated(self, slip: Entry) -> bool:
+        last = self._attempts[slip.subject or _bare(slip.formula)][-1]
+        is_same = _bare(last.formula) == _bare(slip.formula)
+        return is_same and last.is_suspect and last.sentence >= self._conclusion and self._taken_back(last) is None
+
+    def _cut_loose(self, taken: dict[Entry, int], misread: set[Entry]) -> None:
+        """A citation after a withdrawal would void it, but these are the reader's guesses, which were weighed above."""
+        for entry in self._draft.entries:
+            is_built_on = entry in self._lineage.tainted and not entry.is_suspect
+            ends = [taken[used] for used in entry.uses if used in taken]
+            if ends and (entry in taken or (is_built_on and entry.step < min(ends))):
+                taken.setdefault(entry, min(ends))
+            elif ends or not misread.isdisjoint(entry.uses):
+                entry.uses = tuple(used for used in entry.uses if used not in taken and used not in misread)
+                if entry.formula.names:
+                    entry.role = Role.ASSUME
+
+    def _behind(self, start: int) -> set[Entry]:
+        numbers = set[Fraction]().union(*(numbers_written(line.source) for line in self._lines[start:]))
+        return self._lineage.behind(numbers, self._entries[bisect_left(self._sentences, start) :])
+
+    def _with(self, phrases: Phrases) -> list[int]:
+        return [
+            place
+            for place, line in enumerate(self._lines)
+            if line.step != PROBLEM and phrases.occur_in(line.words) and not _is_about_waiting(line.words)
         ]
-        for phrases in (RETRACTION, RECONSIDERATION, CHANGE_OF_MIND)
-    )
-    redone = {entry.subject: entry.sentence for entry in draft.entries if entry.subject and not entry.is_suspect}
-    kept = _still_standing(text, draft, turns[-1]) if len(turns) >= _EXPLORING else None
-    for entry in suspects:
-        at = _first(retractions, entry.sentence + _opens_with_retraction(text, entry), entry.sentence + _SENTENCES_BACK)
-        if at is None and entry.subject in redone and redone[entry.subject] > entry.sentence:
-            at = _first(doubts, entry.sentence, redone[entry.subject])
-        if at is None and kept is not None and entry not in kept:
-            at = _first(turns, entry.sentence + 1, turns[-1])
-        if at is not None:
-            sentence = text.sentences[at]
-            draft.withdraw(entry, sentence.step, text.sources[sentence.step][slice(*sentence.span)])
+
+    def _explores(self, turns: list[int]) -> bool:
+        length = sum(len(line.source) for line in self._lines if line.step != PROBLEM)
+        return length >= _EXPLORING_CHARACTERS and len({self._lines[turn].source for turn in turns}) >= _EXPLORING_TURNS
+
+    def _just_after(self, slip: Entry) -> int:
+        """The first sentence that can doubt a slip: its own, if a doubt follows it there."""
+        line = self._lines[slip.sentence]
+        rest = line.words[line.words.index("=") :] if "=" in line.words else []
+        return slip.sentence + (not (RETRACTION.occur_in(rest) or CHANGE_OF_MIND.occur_in(rest)))
 
 
-def _is_about_waiting(sentence: Sentence) -> bool:
+def _is_about_waiting(words: list[str]) -> bool:
     """`She must wait 5 minutes` changes nobody's mind."""
-    words = sentence.words
-    return "wait" in words[1:] and words[words.index("wait", 1) - 1] not in (
-        ",",
-        "but",
-        "oh",
-        "no",
-        "(",
-        "¶",
-        ":",
-        "hmm",
-    )
+    return "wait" in words[1:] and words[words.index("wait", 1) - 1] not in _BEFORE_WAIT
 
 
-def _opens_with_retraction(text: Text, entry: Entry) -> bool:
-    """Whether the entry is itself the correction that its sentence announces."""
-    words = text.sentences[entry.sentence].words
-    return "=" not in words or not RETRACTION.occur_in(words[words.index("=") :])
+def _first(places: list[int], earliest: int) -> int | None:
+    index = bisect_left(places, earliest)
+    return places[index] if index < len(places) else None
 
 
-def _first(numbers: list[int], earliest: int, latest: int) -> int | None:
-    index = bisect_left(numbers, earliest)
-    return numbers[index] if index < len(numbers) and numbers[index] <= latest else None
+def _is_only_unsupported(slip: Entry) -> bool:
+    """Whether it is claimed to follow from an equation in several letters, when another may have been meant too."""
+    formula, letters = slip.formula, 0
+    while isinstance(formula, Bind):
+        formula, letters = formula.body, letters + 1
+    return letters > 1 and isinstance(formula, App) and formula.op == "implies"
 
 
-def _still_standing(text: Text, draft: Draft, last_turn: int) -> set[Entry]:
-    """The entries whose results are still in use after the last change of mind, and those that they rest on."""
-    sides = (
-        side for each in text.sentences[last_turn + 1 :] for mention in each.mentions for side in mention.formula.sides
-    )
-    numbers = {number for side in sides if side.term for number in numbers_in(side.term) if number > _PLAIN_RESULT}
-    sound = {entry.result for entry in draft.entries if not entry.is_suspect and not entry.uses}
-    standing = {entry for entry in draft.entries if entry.result in numbers and entry.result not in sound}
-    for entry in reversed(draft.entries):
-        if entry in standing and not entry.formula.names:
-            standing.update(entry.uses)
-    return standing
+def _bare(formula: Term) -> Term:
+    """What the chain wrote, without the quantifiers, premises or negation around it."""
+    match formula:
+        case Bind():
+            return _bare(formula.body)
+        case App("implies" | "not", parts):
+            return _bare(parts[-1])
+    return formula
+
+
+def _is_rival(entry: Entry, slip: Entry) -> bool:
+    """Whether an entry says something else of what a slip speaks of."""
+    new, old = _bare(entry.formula), _bare(slip.formula)
+    if not isinstance(new, App) or not isinstance(old, App) or not old.args or entry.quote == slip.quote:
+        return False
+    if slip.subject:
+        return False
+    if old.names:
+        return new.names == old.names and new != old and (new.args[0] == old.args[0] or bool(entry.uses))
+    return isinstance(old.args[0], Num) and old.args[0] in new.args

@@ -40,7 +40,8 @@ def main() -> None:
     results = [result for result in read_results(parser.parse_args().results) if result.audit]
     sources = defaultdict(list)
     for result in results:
-        sources[result.columns.get("set", "chains").partition("-")[0]].append(result)
+        name = result.columns.get("set", "chains")
+        sources[next(filter(name.startswith, ("processbench", "mrben")), name)].append(result)
     for source, members in sources.items():
         print(source)
         print_summary(members)

@@ -7,24 +7,25 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import TypeVar
 
+from symdiag.chains.rows import Row, read_rows
 from symdiag.cli import messages
-from symdiag.cli.inputs import Inputs
 from symdiag.cli.install import prepare_engines
 from symdiag.cli.verifiers import open_verifier
+from symdiag.diagnosis import Diagnosis
 from symdiag.errors import InputError
 from symdiag.evaluation import predictions
 from symdiag.evaluation.ablations import Ablated, Ablation
-from symdiag.evaluation.answers import has_math_verify, needs_math_verify
+from symdiag.evaluation.answers import check_math_verify, needs_math_verify
 from symdiag.evaluation.blind import FLAG_ALL, FLAG_LONG, FLAG_NONE
 from symdiag.evaluation.comparison import Entrant
 from symdiag.evaluation.labels import Labelled
-from symdiag.extras import require
 from symdiag.llm import Model
 from symdiag.report.wording import counted, inert
 from symdiag.revision.verifier import Verifier
 
 Item = TypeVar("Item")
 
+_REMEDY = "give --results what `symdiag diagnose` wrote for them"
 _SYMBOLIC = ("symdiag", "rules")
 _BLIND = (FLAG_LONG, FLAG_ALL.name, FLAG_NONE.name)
 
@@ -40,6 +41,13 @@ def stored_files(options: Namespace) -> dict[str, str]:
             raise InputError(f'two stored results are named "{name}"; name each, as in --results old={path}')
         files[name] = path
     return files
+
+
+def _diagnosis(row: Row) -> Diagnosis:
+    try:
+        return Diagnosis.from_dict(row.value if isinstance(row.value, dict) else {})
+    except InputError as error:
+        raise InputError(f"{row.where}: {row.fault or error}; {_REMEDY}") from None
 
 
 class Lineup:
@@ -68,14 +76,13 @@ class Lineup:
         names = [] if self._stored else ["symdiag"]
         names += ["rules", "judge"] if self._model else []
         names += ["reward"] if self._options.reward_model or self._options.reward_url else []
-        if not has_math_verify() and any(needs_math_verify(chain.answer) for chain in self._chains if chain.answer):
-            try:
-                require("math_verify", extra="answers")
-            except InputError as error:
-                messages.warning(f"answer matching is left out: {error}")
-        elif self._has_answers():
-            names.append("answers")
-        return names
+        try:
+            if any(needs_math_verify(chain.answer) for chain in self._chains if chain.answer):
+                check_math_verify()
+        except InputError as error:
+            messages.warning(f"answer matching is left out: {error}")
+            return names
+        return [*names, "answers"] if self._has_answers() else names
 
     def _check(self) -> None:
         if self._ablations and set(_SYMBOLIC).isdisjoint(self._names):
@@ -126,10 +133,9 @@ class Lineup:
         return Entrant(verifier.name, [each for each in found if each], remark)
 
     def _from_file(self, name: str, path: str) -> Entrant:
-        inputs = Inputs([path])
-        found = predictions.from_stored((diagnosis for _, diagnosis in inputs.stored_results()), self._chains)
-        if all(each.flagged is None for each in found) or inputs.faults:
-            raise InputError(f"{path}: give --results what `symdiag diagnose --format jsonl` wrote for these chains")
+        found = predictions.from_stored(map(_diagnosis, read_rows(path)), self._chains)
+        if all(each.flagged is None for each in found):
+            raise InputError(f"{path}: it holds no diagnosis of any of these chains; {_REMEDY}")
         return Entrant(name, found, "stored")
 
     def _shown(self, name: str, items: Iterable[Item]) -> Iterable[Item]:

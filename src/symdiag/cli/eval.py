@@ -3,8 +3,10 @@
 import json
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from symdiag.chains.fields import Fields
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
 from symdiag.cli.entrants import Lineup, stored_files
@@ -19,10 +21,7 @@ from symdiag.evaluation.labels import Labelled, Rejected, read_labelled
 from symdiag.evaluation.table import table
 from symdiag.report.wording import counted
 
-_HOW_TO_LABEL = (
-    'give each "first_error" (the first wrong step from 1, or null if none is), or use the format of ProcessBench or '
-    "BIG-Bench Mistake; `symdiag corpus` makes a sheet for labelling"
-)
+_HOW_TO_LABEL = 'give each "first_error": the first wrong step, counted from 1, or null if there is none'
 
 
 def run(options: Namespace) -> Exit:
@@ -31,7 +30,8 @@ def run(options: Namespace) -> Exit:
         plots.check_plots()
     with Destination(options.output, [*options.files, *stored_files(options).values()]) as destination:
         inputs = Inputs(options.files)
-        rows = list(inputs.read(read_labelled))
+        fields = Fields(problem=options.problem_field, chain=options.chain_field, id=options.id_field)
+        rows = list(inputs.read(partial(read_labelled, fields=fields)))
         if inputs.faults:
             return Exit.BAD_INPUT
         chains = _scorable(rows, skip_unlabelled=options.skip_unlabelled)
@@ -65,7 +65,7 @@ def _scorable(rows: Sequence[Labelled | Rejected], *, skip_unlabelled: bool) -> 
     if rejected:
         unlabelled = f"no label on {len(rejected):,} of {counted(len(rows), 'row')}, from {rejected[0].where}"
         if not chains:
-            raise InputError(f"{unlabelled}; {_HOW_TO_LABEL}")
+            raise InputError(f"{unlabelled}; {_HOW_TO_LABEL}; `symdiag corpus` makes a sheet for labelling")
         if not skip_unlabelled:
             raise InputError(f"{unlabelled}; add --skip-unlabelled, or {_HOW_TO_LABEL}")
         messages.note(f"{unlabelled}; they are left out")

@@ -1,6 +1,7 @@
 """Answer matching: the baseline that compares a chain's final answer with the gold one, and reads nothing else."""
 
 import re
+from fractions import Fraction
 from importlib.util import find_spec
 
 from symdiag.engines.workers import Pool, WorkerError, python_worker
@@ -12,14 +13,15 @@ from symdiag.revision.verifier import Case
 
 SECONDS = 10.0
 """For one comparison by Math-Verify, whose first also builds its parser."""
+PLACES = 6
+"""Numbers that agree to this many decimal places are the same, as they are for Math-Verify."""
 
 POOL = Pool("Math-Verify", lambda: python_worker("symdiag.evaluation.answers_worker"))
 
 _WRONG = "Your final answer is wrong. Solve the problem again."
 _ABSENT = "Your solution gives no final answer. Solve the problem again, and end with the answer."
 _LONE_LETTER = re.compile(r"(?:(?i:option|choice)[ _]?)?(?:[A-Z]\)?|\([A-Za-z]\))")
-_WORDS = re.compile(r"[^\W\d_]{2,}(?:[ '-][^\W\d_]+)*")
-_PROSE = re.compile(r"(?<![\\\w])(?!sqrt|sin|cos|tan|log)[^\W\d_]{3,}")
+_WORDS = re.compile(r"(?:(?i:no)|[^\W\d_]{3,})(?:[ '-][^\W\d_]+)*")
 
 
 class AnswerMatching:
@@ -28,48 +30,66 @@ class AnswerMatching:
 
     def assess(self, case: Case) -> Assessment:
         """Raises `InputError` if the gold answer needs the `answers` extra, and that is not installed."""
-        if not (gold := (case.answer or "").strip()):
+        if not (gold := _gold(case.answer or "")):
             return Assessment(flagged=None, reason='there is no gold answer; give it in the field "answer"')
-        is_option = _LONE_LETTER.fullmatch(extraction.bare(gold))
-        given = (extraction.final_option if is_option else extraction.final_answer)(case.problem, case.steps)
+        if needs_math_verify(gold):
+            check_math_verify()
+        if is_option := _LONE_LETTER.fullmatch(extraction.bare(gold)):
+            given = extraction.final_option(case.problem, case.steps)
+        elif _WORDS.fullmatch(extraction.bare(gold)):
+            given = extraction.final_words(case.steps)
+        else:
+            given = extraction.final_answer(case.problem, case.steps)
         if given is None:
             return Assessment(flagged=True, score=0.0, feedback=_ABSENT, reason="it gives no final answer")
         try:
             right = given == extraction.option_letter(gold) if is_option else _is_same(given, gold, case.problem)
-        except WorkerError as error:
-            return Assessment(flagged=None, reason=str(error))
-        except InputError as error:
-            if needs_math_verify(gold):
-                raise
+        except (WorkerError, InputError) as error:
             return Assessment(flagged=None, reason=str(error))
         if right is None:
             return Assessment(flagged=None, reason="Math-Verify cannot read the answer or the gold answer")
         return Assessment(flagged=not right, score=float(right), feedback="" if right else _WRONG)
 
 
-def has_math_verify() -> bool:
-    return find_spec("math_verify") is not None
+def check_math_verify() -> None:
+    """Raises `InputError` if the extra is missing. Only the worker pays for importing it."""
+    if find_spec("math_verify") is None:
+        require("math_verify", extra="answers")
 
 
-def needs_math_verify(gold: str) -> bool:
-    """Option letters, plain numbers and plain words are compared without it."""
-    text = extraction.bare(gold)
+def needs_math_verify(answer: str) -> bool:
+    """Gold answers that are option letters, plain numbers or plain words are compared without it."""
+    text = extraction.bare(gold := _gold(answer))
     return extraction.plain_number(gold) is None and not (_LONE_LETTER.fullmatch(text) or _WORDS.fullmatch(text))
+
+
+def _gold(answer: str) -> str:
+    """GSM8K and MATH give a whole solution, which ends in the answer."""
+    return next(extraction.stated_answers([answer]), answer.strip())
 
 
 def _is_same(given: str, gold: str, problem: str) -> bool | None:
     said, wanted = extraction.bare(given), extraction.bare(gold)
     if said == wanted:
         return True
-    if _WORDS.fullmatch(wanted) and not (wanted.islower() and has_math_verify() and not _PROSE.search(said)):
-        return re.match(rf"{re.escape(wanted)}\s*(?:$|[,;(])", said, re.IGNORECASE) is not None
+    if _WORDS.fullmatch(wanted):
+        return re.search(rf"(?:^|\bis |\bthat ){re.escape(wanted)} ?(?:$|[,;(])", said, re.IGNORECASE) is not None
     if (value := extraction.plain_number(gold)) is not None:
         found = extraction.plain_number(given)
-        if found is None and (_PROSE.search(said) or "=" in said) and "\\" not in said:
-            return extraction.plain_number(extraction.number_in_prose(problem, said) or "") == value
+        if found is None and extraction.is_prose(given):
+            found = extraction.plain_number(extraction.number_in(problem, given) or "")
+            if found is None or " or " in said:
+                return False
         if found is not None:
-            return found == value
-    if not has_math_verify():
-        require("math_verify", extra="answers")
+            return _agree(found, value) or _agree(_as_share(found, given), _as_share(value, gold))
+    check_math_verify()
     same: bool | None = POOL.ask({"given": given, "gold": gold}, SECONDS)["same"]
     return same
+
+
+def _agree(one: Fraction, other: Fraction) -> bool:
+    return one == other or round(one, PLACES) == round(other, PLACES) != 0
+
+
+def _as_share(value: Fraction, text: str) -> Fraction:
+    return value / 100 if "%" in text else value

@@ -10,11 +10,14 @@ MAX_ANSWER_CHARACTERS = 1000
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
 _BRACE = re.compile(r"\\.|[{}]")
 _ANNOUNCEMENT = re.compile(
-    r"(?:\b(?:answer|(?:correct|right|best) (?:option|choice))\b[* ]*(?:(?:is|must be|would be)\b(?! not\b)|[:=])"
-    r"|^\W{0,4}solution:(?= *choice)|^####(?= *\S+ *$)|<answer>)[\s:*]*",
+    r"(?:(?<!find the )(?<!get the )\b(?:answer|(?:correct|right|best) (?:option|choice))\b[* ]{0,4}"
+    r"(?:(?:is|must be|would be)\b(?! (?:not|correct|right|wrong|incorrect|reasonable|consistent)\b)|[:=])"
+    r"|^\W{0,4}solution:(?= *choice)|^####(?= *\S+ *$)|<answer>)(?:[\s:*]|(?:\$\$|\\\[)(?=\n))*",
     re.IGNORECASE | re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"\.(?:\s|$)|\n|</answer>")
+_LAST_FORMULA = re.compile(r"\$([^$]+)\$\$?$|.*\\[(\[](.+)\\[)\]]$")
+_PROSE = re.compile(r"=|\bor\b|(?<!\w)(?!sqrt|sin|cos|tan|log)[^\W\d_]{3,}")
 _DRESS = re.compile(r"\\(?:text|textbf|mathrm|mathbf|mbox)\s*\{([^{}]*)\}")
 _NOISE = re.compile(r"\\[$,!;()\[\]]|\^\{?\\circ\}?|\\?%|[$€£°]|\*\*")
 _DECIMAL = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
@@ -41,11 +44,14 @@ def stated_answers(steps: Sequence[str]) -> Iterator[str]:
 
 
 def final_answer(problem: str, steps: Sequence[str]) -> str | None:
-    """The last answer stated, or else the number that the chain closes on."""
-    for stated in stated_answers(steps):
-        if not re.match(r"(?:correct|right|wrong|incorrect|reasonable|consistent)\b", stated):
-            return stated
-    return _closing_number(problem, steps)
+    """The last answer stated, or else the formula or the number that the chain closes on."""
+    closing = (_closing_formula(sentence) or number_in(problem, sentence) for sentence in _backwards(steps))
+    return next(stated_answers(steps), None) or next(filter(None, closing), None)
+
+
+def final_words(steps: Sequence[str]) -> str | None:
+    """The last answer stated, or else the last sentence."""
+    return next(stated_answers(steps), None) or next(_backwards(steps), None)
 
 
 def final_option(problem: str, steps: Sequence[str]) -> str | None:
@@ -81,20 +87,33 @@ def bare(text: str) -> str:
     return " ".join(_NOISE.sub("", text).split()).removesuffix(".")
 
 
-def number_in_prose(problem: str, text: str) -> str | None:
+def is_prose(text: str) -> bool:
+    """Whether it is words or a plain calculation, which a reader of formulas would take for something else."""
+    return "\\" not in bare(text) and _PROSE.search(bare(text)) is not None
+
+
+def number_in(problem: str, text: str) -> str | None:
     """The number that a sentence arrives at. One that the problem gives, as in "44 shirts in 4 years", comes second."""
-    given = {found[0] for found in _NUMBER.finditer(bare(problem))}
     before, equals, result = bare(text).rpartition("=")
     numbers = [found[0] for found in _NUMBER.finditer(result)]
-    if equals and numbers:
+    if numbers and (equals or result.startswith(numbers[0])):
         return numbers[0]
-    numbers = numbers or [found[0] for found in _NUMBER.finditer(before)]
-    return next((each for each in reversed(numbers) if each not in given), numbers[-1] if numbers else None)
+    if not (numbers := numbers or [found[0] for found in _NUMBER.finditer(before)]):
+        return None
+    given = {found[0] for found in _NUMBER.finditer(bare(problem))}
+    return next((each for each in reversed(numbers) if each not in given), numbers[-1])
 
 
-def _closing_number(problem: str, steps: Sequence[str]) -> str | None:
-    sentences = (sentence for step in reversed(steps) for sentence in reversed(_SENTENCE_END.split(step)))
-    return next(filter(None, (number_in_prose(problem, sentence) for sentence in sentences)), None)
+def _backwards(steps: Sequence[str]) -> Iterator[str]:
+    return (
+        sentence for step in reversed(steps) for sentence in reversed(_SENTENCE_END.split(step)) if sentence.strip()
+    )
+
+
+def _closing_formula(sentence: str) -> str | None:
+    """The right-hand side of the formula that ends a sentence."""
+    found = _LAST_FORMULA.search(sentence[-MAX_ANSWER_CHARACTERS:].rstrip())
+    return (found[1] or found[2]).rpartition("=")[2].strip(" .") if found else None
 
 
 def _braced(text: str) -> str | None:

@@ -26,7 +26,7 @@ _MISLEADING = {
     ): "this is an audit sheet; turn it into labelled chains with `symdiag corpus labels`",
 }
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_WHOLE_NUMBER = re.compile(r"(-?\d{1,9})(?:\.0+)?")
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,9}")
 _PROCESSBENCH_ID = re.compile(r"([a-z][a-z0-9]*)-\d+")
 
 
@@ -55,11 +55,11 @@ class Rejected:
     """None if it lacks only a label."""
 
 
-def read_labelled(path: str) -> Iterator[Labelled | Rejected]:
+def read_labelled(path: str, fields: Fields | None = None) -> Iterator[Labelled | Rejected]:
     """Each row's format is told by its fields. Raises `InputError` if the file itself is unusable."""
     name = PurePath(display_name(path).removesuffix(".gz")).stem
     keep = [*_OWN_FIELDS, *_FOREIGN_FIELDS, *(field for marks in _MISLEADING for field in marks)]
-    for record in read_records(path, keep=keep):
+    for record in read_records(path, keep=keep, fields=fields or Fields()):
         try:
             yield _labelled(_in_own_format(record), name) or Rejected(record.where, None)
         except InputError as error:
@@ -80,18 +80,20 @@ def _in_own_format(record: Record) -> Record:
     for marks, remedy in _MISLEADING.items():
         if row.keys() >= set(marks):
             raise InputError(remedy)
-    if "first_error" in row:
+    if "first_error" in row or "unfaithful" in row:
         return record
     if "mistake_index" in row:
         record = to_record(row, id=record.id, where=record.where, fields=Fields(problem="input"))
-        labels = {"answer": row.get("target"), "first_error": _step(row, "mistake_index", record, start=0)}
+        labels = {"answer": row.get("target"), "first_error": _step(row, "mistake_index", record)}
     elif "label" in row and ("final_answer_correct" in row or "generator" in row):
         split = _PROCESSBENCH_ID.fullmatch(str(record.id))
         labels = {
             "set": row.get("set") or (split and split[1]),
             "answer_correct": _truth(row, "final_answer_correct"),
-            "first_error": _step(row, "label", record, start=0),
+            "first_error": _step(row, "label", record, clean="-1"),
         }
+    elif record.fault:
+        raise InputError(f"{record.fault}; eval reads three formats: SymDiag's, ProcessBench's and BIG-Bench Mistake's")
     else:
         return record
     return replace(record, columns=row | labels)
@@ -99,8 +101,6 @@ def _in_own_format(record: Record) -> Record:
 
 def _labelled(record: Record, default_set: str) -> Labelled | None:
     row = record.columns
-    if record.fault:
-        raise InputError(record.fault)
     first_error, unfaithful = _step(row, "first_error", record, start=1), _truth(row, "unfaithful")
     if "first_error" not in row and unfaithful is None:
         return None
@@ -125,17 +125,16 @@ def _is_right(chain: Labelled) -> bool | None:
     return None if flagged is None else not flagged
 
 
-def _step(row: Mapping[str, Any], name: str, record: Record, *, start: int) -> int | None:
-    """The step that a field names, counted from 1. `start` is the field's own number for the first step."""
+def _step(row: Mapping[str, Any], name: str, record: Record, *, start: int = 0, clean: str = "null") -> int | None:
+    """The step that a field names, counted from 1. The field counts from `start`, and has `clean` for no step."""
     if record.fault:
         raise InputError(record.fault)
-    text = (_text(row, name) or "null").lower()
-    number = int(found[1]) if (found := _WHOLE_NUMBER.fullmatch(text)) else None
-    if text in ("null", "none") or (start, number) == (0, -1):
+    text = (_text(row, name) or "null").lower().replace("none", "null").removesuffix(".0")
+    if text == clean:
         return None
+    number = int(text) if _WHOLE_NUMBER.fullmatch(text) else None
     last = len(record.steps) - 1 + start
     if number is None or not start <= number <= last:
-        clean = "null" if start else "-1"
         raise InputError(
             f'"{name}" is {row[name]!r:.40}; give a step from {start} to {last}, or {clean} for a clean chain'
         )

@@ -64,7 +64,7 @@ def _picture(path: Path, rows: Mapping[str, Panels], entrants: Sequence[Entrant]
     figure.get_layout_engine().set(w_pad=0.14, h_pad=0.06)
     for (title, panels), (strip,) in zip(rows.items(), figure.subfigures(len(rows), squeeze=False), strict=True):
         strip.suptitle(_short(title, 3 * _LABEL_CHARACTERS), x=0.012, ha="left", fontsize=11, fontweight="bold")
-        for key, axes in zip(HEADLINES, strip.subplots(1, len(HEADLINES), sharey=True), strict=True):
+        for key, axes in zip(HEADLINES, strip.subplots(1, len(HEADLINES), sharex=True, sharey=True), strict=True):
             axes.set_title(METRICS[key].title, loc="left")
             _panel(axes, [panels[each.name][key] for each in entrants], entrants, signed=signed)
     unit = "Percentage points" if signed else "Percent"
@@ -74,16 +74,18 @@ def _picture(path: Path, rows: Mapping[str, Panels], entrants: Sequence[Entrant]
 
 def _panel(axes: Any, scores: Sequence[Estimate | None], entrants: Sequence[Entrant], *, signed: bool) -> None:
     axes.set_yticks(range(len(entrants)), [_short(each.label, _LABEL_CHARACTERS) for each in entrants])
-    axes.set_xticks(range(-100, 101, 100) if signed else range(0, 101, 25))
-    axes.set(xlim=(-108, 108) if signed else (-4, 104), ylim=(len(entrants) - 0.4, -0.6), axisbelow=True)
+    axes.set(ylim=(len(entrants) - 0.4, -0.6), axisbelow=True)
     axes.grid(axis="x", color=_GRID)
     if signed:
         axes.axvline(0, color=_BLIND, linewidth=1, zorder=1)
+        axes.locator_params(axis="x", nbins=4, steps=[1, 2.5, 5, 10])
+    else:
+        axes.set(xlim=(-4, 104), xticks=range(0, 101, 25))
     for row, (score, entrant) in enumerate(zip(scores, entrants, strict=True)):
         colour = _BLIND if entrant.remark == "blind" else _FIRST if row == 0 and not signed else _OTHER
         if score:
-            axes.plot([score.low, score.high], [row, row], color=colour, linewidth=1.6)
-            axes.plot(score.value, row, "o", color=colour, markersize=5.5)
+            axes.plot([score.low, score.high], [row, row], color=colour, linewidth=1.6, solid_capstyle="butt")
+            axes.plot(score.value, row, "o", color=colour, markersize=5)
         figure = "–" if score is None else f"{score.value:{'+' if signed else ''}.1f}".replace("-", "−")
         place = {"xy": (1, row), "xycoords": axes.get_yaxis_transform(), "xytext": (38 if signed else 30, 0)}
         axes.annotate(figure, textcoords="offset points", ha="right", va="center_baseline", fontsize=8.5, **place)

@@ -18,6 +18,8 @@ _KINDS = {
     "ForProcessRewardModel": ("AutoModel", True),
 }
 
+_Inputs = dict[str, list[int]]
+
 
 class LocalScorer:
     """One output is read as a logit. Of two, the second means "right"."""
@@ -41,30 +43,34 @@ class LocalScorer:
 
     def scores(self, problem: str, steps: Sequence[str]) -> list[float]:
         with self._lock, self._torch.inference_mode():
-            tokens, ends = self._stepwise(problem, steps) if self.by_step else (self._chat(problem, steps), [])
-            if len(tokens) > self._limit:
+            inputs, ends = self._stepwise(problem, steps) if self.by_step else (self._chat(problem, steps), [])
+            if len(inputs["input_ids"]) > self._limit:
                 raise UnscoredError(f"the chain is longer than the reward model's {self._limit:,} tokens")
-            logits = self._model(input_ids=self._torch.tensor([tokens], device=self._model.device))[0].float()
+            batch = {key: self._torch.tensor([row], device=self._model.device) for key, row in inputs.items()}
+            logits = self._model(**batch)[0].float()
         logits = logits[0, ends] if self.by_step else logits
         return list((logits.sigmoid() if logits.shape[-1] == 1 else logits.softmax(-1))[:, -1].tolist())
 
-    def _chat(self, problem: str, steps: Sequence[str], marker: str | None = None) -> list[int]:
+    def _chat(self, problem: str, steps: Sequence[str], marker: str | None = None) -> _Inputs:
         turns = conversation(problem, steps, marker)
         if self._tokenizer.chat_template:
-            return self._encode(self._tokenizer.apply_chat_template(turns, tokenize=False))
-        return list(self._tokenizer(*(turn["content"] for turn in turns), verbose=False)["input_ids"])
+            return {"input_ids": self._encode(self._tokenizer.apply_chat_template(turns, tokenize=False))}
+        return dict(self._tokenizer(*(turn["content"] for turn in turns), verbose=False))
 
-    def _stepwise(self, problem: str, steps: Sequence[str]) -> tuple[list[int], list[int]]:
-        """The tokens, and where each step ends. A separator with a token of its own goes in a chat, as Qwen's does."""
+    def _stepwise(self, problem: str, steps: Sequence[str]) -> tuple[_Inputs, list[int]]:
+        """The input, and where each step ends. A separator with a token of its own goes in a chat, as Qwen's does."""
         if (marker := self._tokenizer.get_added_vocab().get(self._separator)) is not None:
-            tokens = self._chat(problem, steps, self._separator)
-            return tokens, [place for place, token in enumerate(tokens) if token == marker][: len(steps)]
+            inputs = self._chat(problem, steps, self._separator)
+            ends = [place for place, token in enumerate(inputs["input_ids"]) if token == marker]
+            if len(ends) != len(steps):
+                raise InputError(f"{self._separator!r} does not end the steps alone; give another --step-separator")
+            return inputs, ends
         start = self._tokenizer.bos_token_id
         tokens, ends = ([] if start is None else [start]) + self._encode(problem), []
         for step in steps:
             tokens += self._encode(step) + self._encode(self._separator)
             ends.append(len(tokens) - 1)
-        return tokens, ends
+        return {"input_ids": tokens}, ends
 
     def _encode(self, text: str) -> list[int]:
         return list(self._tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])

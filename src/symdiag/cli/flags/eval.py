@@ -22,6 +22,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="+", metavar="FILE", help="labelled chains; - is standard input")
     add("--verifier", action="extend", type=_verifiers, metavar="NAME,...", help="the first is compared with the rest")
     add("--results", action="append", default=[], metavar="[NAME=]FILE", help="score what `symdiag diagnose` stored")
+    for part in ("problem", "chain", "id"):
+        add(f"--{part}-field", metavar="NAME", help=f"the field that holds the {part}")
     add("--skip-unlabelled", action="store_true", help="leave out the rows that have no label")
     add("--format", choices=["text", "json"], help="text, unless OUT ends in .json")
     add("-o", "--output", metavar="OUT", help="write the scores to this file")

@@ -123,7 +123,7 @@ def _as_windows_1252(text: str) -> str | None:
     """Nothing for a line that is mostly sound UTF-8, since that one is damaged."""
     raw = text.encode("utf-8", "surrogateescape")
     strays = len(_UNDECODED_BYTE.findall(text))
-    if 2 * strays <= len(text) - len(text.encode("ascii", "ignore")) or _OTHER_SCRIPT.search(raw):
+    if 2 * strays < len(text) - len(text.encode("ascii", "ignore")) or _OTHER_SCRIPT.search(raw):
         return None
     try:
         return raw.decode("cp1252")

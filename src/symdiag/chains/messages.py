@@ -77,7 +77,7 @@ def _turn(number: int, message: object) -> _Turn | None:
 
 
 def _parts(number: int, content: object) -> list[Mapping[str, Any]]:
-    parts = content if isinstance(content, list | tuple) else [content]
+    parts: Sequence[Any] = content if isinstance(content, list | tuple) else [content]
     if not all(isinstance(part, str | Mapping) for part in parts):
         raise InputError(f"the content of message {number} must be a text or a list of parts")
     return [{"text": part} if isinstance(part, str) else part for part in parts]

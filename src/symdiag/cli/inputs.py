@@ -2,8 +2,9 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from symdiag.chains.fields import Fields
 from symdiag.chains.files import display_name
@@ -12,6 +13,7 @@ from symdiag.chains.rows import Row, read_rows
 from symdiag.cli import messages
 from symdiag.diagnosis import Diagnosis
 from symdiag.errors import InputError
+from symdiag.history import Repair
 
 Item = TypeVar("Item")
 
@@ -61,17 +63,25 @@ class Inputs:
                 self.report(str(error))
 
     def stored_results(self) -> Iterator[tuple[Row, Diagnosis]]:
-        """Each row that is a SymDiag result, both as it was stored and opened."""
+        """Each SymDiag result, both as it was stored and opened. A repair holds one for each round."""
         for row in self.read(read_rows):
             try:
-                if row.fault:
-                    raise InputError(row.fault)
-                diagnosis = Diagnosis.from_dict(row.value if isinstance(row.value, dict) else {})
+                results = [(replace(row, value=stored), Diagnosis.from_dict(stored)) for stored in _results_in(row)]
             except InputError as error:
                 self.report(f"{row.where}: {error}")
             else:
-                yield row, diagnosis
+                yield from results
 
     def report(self, fault: str) -> None:
         messages.error(fault)
         self.faults += 1
+
+
+def _results_in(row: Row) -> list[dict[str, Any]]:
+    if row.fault:
+        raise InputError(row.fault)
+    stored = row.value if isinstance(row.value, dict) else {}
+    if "repair_schema" not in stored:
+        return [stored]
+    rounds = zip(Repair.from_dict(stored).rounds, stored.get("rounds", ()), strict=True)
+    return [entry["assessment"]["diagnosis"] for each, entry in rounds if each.assessment.diagnosis]

@@ -51,10 +51,10 @@ def _is_document(name: str, filled_lines: Iterator[str]) -> bool:
     first = next(filled_lines, "").strip(BLANK)
     if first == "[":
         return True
-    opens = first in ("{", "[]") or _ARRAY_OF_OBJECTS.match(first)
+    opens = first in ("{", "[]") or _ARRAY_OF_OBJECTS.match(first) is not None
     if not opens and name.lower().removesuffix(".gz").endswith(".json"):
         opens = first.startswith(("[", "{")) and object_in(first) is None
-    return bool(opens) and object_in(next(filled_lines, "")) is None
+    return opens and object_in(next(filled_lines, "")) is None
 
 
 def _cause(error: ValueError | RecursionError) -> str:

@@ -16,7 +16,7 @@ from symdiag.errors import InputError
 _SEPARATORS = ",\t;|"
 _HEADER_SEARCHED = 4000
 """Characters of a line. No header is longer, and csv refuses far longer cells by default."""
-_IDENTIFIER = re.compile(r"[A-Za-z_][\w.-]{0,30}")
+_IDENTIFIER = re.compile(r"[A-Za-z_]\w*(?:[.-]\w+)*")
 _LIST = re.compile(r"""\s*\[\s*(?:(?:["']|\{\s*["']).*)?\]\s*""", re.DOTALL)
 # NumPy prints no commas between items, and Python would run such texts together.
 _LIST_ITEM = re.compile(r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\})(\s+(?=["'{]))?""")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from symdiag.chains import files
 from symdiag.chains.files import BLANK, Lines, fault_in, joined
@@ -35,19 +34,17 @@ def read_chains(name: str, lines: Lines) -> Iterator[Row]:
         yield Row(name, 1, {"problem": "", "chain": text}, fault_in(text))
         return
     # A chain may say "Question:" itself, so a later label counts only if a chain is labelled after it too.
-    ends = [*(label.start() for label in labels[1:]), len(text)]
-    starts = [
-        label
-        for label, end in zip(labels, ends, strict=True)
-        if label is labels[0] or _chain_label(label[0], text[label.end() : end])
-    ]
+    later = (label for label, section in _sections(text, labels[1:]) if _chain_label(label[0], section))
     line, counted = 1, 0
-    for label, following in pairwise([*starts, None]):
-        assert label is not None
+    for label, section in _sections(text, [labels[0], *later]):
         line, counted = line + text.count("\n", counted, label.start()), label.start()
-        section = text[label.end() : following.start() if following else None].strip()
-        problem, chain = _divide(label[0], _RULE_AT_END.sub("", section))
+        problem, chain = _divide(label[0], _RULE_AT_END.sub("", section.strip()))
         yield Row(name, line, {"problem": problem.strip(), "chain": chain.strip()}, fault_in(section))
+
+
+def _sections(text: str, labels: list[re.Match[str]]) -> Iterator[tuple[re.Match[str], str]]:
+    ends = [*(label.start() for label in labels[1:]), len(text)]
+    return ((label, text[label.end() : end]) for label, end in zip(labels, ends, strict=False))
 
 
 def _chain_label(problem_label: str, section: str) -> re.Match[str] | None:

@@ -3,7 +3,9 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import islice
 
+from symdiag.batch.pools import cores, map_in_processes
 from symdiag.chains.files import display_name
 from symdiag.chains.rows import read_rows
 from symdiag.cli import messages
@@ -14,22 +16,24 @@ from symdiag.diagnosis import Diagnosis
 from symdiag.errors import InputError
 from symdiag.history import Repair
 from symdiag.report.page.document import Page
+from symdiag.report.page.entries import Entry, Result, entry_of
 from symdiag.report.wording import counted
+
+CHAINS_BEFORE_PROCESSES = 300
+"""Fewer are typeset in about the time that it takes to start processes."""
+MAX_PROCESSES = 6
+"""Reading and compressing stay in this process, which cannot keep more of them busy."""
 
 
 def run(options: Namespace) -> Exit:
     if options.output is None and messages.standard_output().isatty():
         raise InputError("a web page is of no use in a terminal; name its file, as in -o report.html")
-    if (options.output or "").lower().endswith(".jsonl"):
-        raise InputError(
-            f"{options.output}: that is a name for results, not for a page; give -o one that ends in .html"
-        )
     inputs = Inputs(options.files)
     # A page gets passed around, so it names its files without their folders.
     page = Page([os.path.basename(display_name(path)) for path in options.files])
     with Destination(options.output, options.files) as destination:
-        for result in _results(inputs):
-            page.add(result)
+        for entry in _entries(_results(inputs)):
+            page.add(entry)
         if not page:
             messages.note("there is nothing to show, so no page was written")
             return Exit.BAD_INPUT
@@ -42,7 +46,13 @@ def run(options: Namespace) -> Exit:
     return Exit.BAD_INPUT if inputs.faults else Exit.OK
 
 
-def _results(inputs: Inputs) -> Iterator[Diagnosis | Repair]:
+def _entries(results: Iterator[Result]) -> Iterator[Entry]:
+    numbered, count = enumerate(results, 1), min(cores(), MAX_PROCESSES)
+    yield from map(entry_of, islice(numbered, CHAINS_BEFORE_PROCESSES if count > 1 else None))
+    yield from map_in_processes(entry_of, numbered, count, on_crash=entry_of)
+
+
+def _results(inputs: Inputs) -> Iterator[Result]:
     for row in inputs.read(read_rows):
         stored = row.value if isinstance(row.value, dict) else {}
         try:

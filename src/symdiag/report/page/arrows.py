@@ -3,6 +3,7 @@
 Each step draws its own slice, so the picture follows the text at any width, with no script.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -47,10 +48,10 @@ class Arrows:
 
     def _share_lanes(self) -> list[dict[int, int]]:
         """Each lane maps a step to the source whose line leaves it downward. Errors choose first, then short lines."""
+        numbers = sorted({PROBLEM, *self.premises})
         lanes: list[dict[int, int]] = [{} for _ in range(MAX_LANES)]
         for source in sorted(self._users, key=lambda each: (each not in self._spreading, self._users[each][-1] - each)):
-            last = self._users[source][-1]
-            stretch = [number for number in (PROBLEM, *self.premises) if source <= number < last]
+            stretch = numbers[bisect_left(numbers, source) : bisect_left(numbers, self._users[source][-1])]
             if (lane := next((lane for lane in lanes if lane.keys().isdisjoint(stretch)), None)) is not None:
                 lane.update(dict.fromkeys(stretch, source))
         return [lane for lane in lanes if lane]
@@ -61,16 +62,17 @@ class Arrows:
         strokes: dict[bool, list[Html]] = {False: [], True: []}
         for index, lane in enumerate(self._lanes):
             x = self.width - _HEAD - _LANE * index - 2
+            through = lane.get(number)
             for source in self.premises.get(number, ()):
                 if lane.get(source) == source:
-                    strokes[source in self._spreading] += self._arriving(x)
-            if (through := lane.get(number)) is not None:
-                strokes[through in self._spreading] += self._leaving(x) if through == number else [_line(x, 0)]
+                    strokes[source in self._spreading] += self._arriving(x, _IN - _BEND if through == source else -1)
+            if through is not None:
+                strokes[through in self._spreading] += self._leaving(x) if through == number else [_line(x, -1)]
         groups = [tag("g.spread" if spreads else "g", each) for spreads, each in strokes.items() if each]
-        return tag("span.arrows", tag("svg", groups, width=self.width), aria_hidden="true")
+        return tag("span.arrows", tag("svg", groups, width=self.width, height=0), aria_hidden="true")
 
-    def _arriving(self, x: int) -> list[Html]:
-        bend = f"M{x} 0V{_IN - _BEND}q0 {_BEND} {_BEND} {_BEND}H{self.width - 5}"
+    def _arriving(self, x: int, top: int) -> list[Html]:
+        bend = f"M{x} {top}V{_IN - _BEND}q0 {_BEND} {_BEND} {_BEND}H{self.width - 5}"
         return [tag("path", d=bend), tag("path.head", d=f"M{self.width} {_IN}l-7-4v8z")]
 
     def _leaving(self, x: int) -> list[Html]:

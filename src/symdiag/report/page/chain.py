@@ -8,11 +8,11 @@ from typing import Any
 from symdiag.diagnosis import Attribution, Diagnosis, Finding, RepairScope, Status, Step
 from symdiag.logic.program import PROBLEM
 from symdiag.report.page.arrows import Arrows
-from symdiag.report.page.evidence import exhibit, headline
+from symdiag.report.page.evidence import exhibit, headline, new_notes
 from symdiag.report.page.markup import Content, Html, join, tag
 from symdiag.report.page.prose import excerpt, prose
 from symdiag.report.page.translations import Translations
-from symdiag.report.page.words import badge, errors_in, meaning, name_of, sentence, tone_of
+from symdiag.report.page.words import badge, errors_in, meaning, name_of, tone_of
 from symdiag.report.wording import counted, listed, named_steps
 
 MAX_PREMISES_LINKED = 8
@@ -74,7 +74,7 @@ class ChainView:
         text = self._texts.get(error.step, "")
         return tag(
             "section.first-error",
-            tag("p.label", "First error · ", self._link(error.step), " · ", name_of(error.label)),
+            tag("p.eyebrow", "First error · ", self._link(error.step), " · ", name_of(error.label)),
             tag("h3", headline(error, text)),
             tag("blockquote.excerpt.text", excerpt(text, error.span)) if text else None,
             self._grounds(error),
@@ -83,12 +83,13 @@ class ChainView:
 
     def _grounds(self, finding: Finding) -> Html:
         counts = finding in self._errors
-        verb = "Rewrite from" if finding.repair_scope is RepairScope.GLOBAL_REWRITE else "Correct"
-        spread = f"It reaches {named_steps(finding.affects)}." if finding.affects else "No later step builds on it."
+        verb = "rewrite from" if finding.repair_scope is RepairScope.GLOBAL_REWRITE else "correct"
+        spread = f"to {named_steps(finding.affects)}" if finding.affects else "no later step was seen to build on it"
         rows = [
+            *(("Note", note) for note in new_notes(finding)),
             ("Spread", spread if counts else None),
-            ("Remedy", f"{verb} step {finding.step}." if counts else None),
-            ("Auditor", finding.audit and sentence(finding.audit)),
+            ("Remedy", f"{verb} step {finding.step}" if counts else None),
+            ("Auditor", finding.audit),
         ]
         table = self._translations.table([finding.step])
         return join(
@@ -101,7 +102,7 @@ class ChainView:
         problem, steps = self._diagnosis.problem, self._diagnosis.steps
         rows = [self._row(step.number, f"{step.status}.{tone_of(step.status)}", self._step(step)) for step in steps]
         if problem:
-            rows.insert(0, self._row(PROBLEM, "problem", [tag("p.label", "Problem"), tag("p.text", prose(problem))]))
+            rows.insert(0, self._row(PROBLEM, "problem", [tag("p.eyebrow", "Problem"), tag("p.text", prose(problem))]))
         legend = [
             tag("span.key", "is used by") if self._arrows.width else None,
             tag("span.key.spread", "passes the error to") if self._arrows.spreads else None,
@@ -120,8 +121,11 @@ class ChainView:
         yield tag("p.text", prose(step.text, errors[0].span if errors else None))
         remarks = [tag("span", step.reason) if step.reason else None, self._premises(step.number)]
         yield tag("p.status", badge(step.status), ([" ", remark] for remark in remarks if remark))
+        # Both branches may have made the same mistake.
+        distinct: dict[tuple[str, str], Finding] = {}
         for finding in findings:
-            yield self._finding(finding, step)
+            distinct.setdefault((finding.attribution, finding.message), finding)
+        yield (self._finding(finding, step) for finding in distinct.values())
         for doubt in self._diagnosis.suspected:
             if doubt.step == step.number:
                 yield tag("p.note", tag("b", "A model’s opinion, without proof:"), " ", doubt.reason)
@@ -166,7 +170,7 @@ class ChainView:
         tokens = usage and counted(usage.prompt_tokens + usage.completion_tokens, "token")
         rows = [
             ("Steps", ", ".join(coverage)),
-            ("Engines", ", ".join(diagnosis.engines) or "None decided anything"),
+            ("Engines", ", ".join(diagnosis.engines) or "none decided anything"),
             ("Model", usage and f"{usage.model}, {counted(usage.calls, 'call')}, {tokens}"),
         ]
         objections = [
@@ -179,6 +183,6 @@ class ChainView:
             "section",
             tag("h3", "How it was checked"),
             facts(rows),
-            table and folded("Both translations" if len(diagnosis.programs) == 2 else "The program", table),
+            table and folded("Both translations" if len(diagnosis.programs) == 2 else "The translation", table),
             folded("The auditor’s objections", facts(objections)) if objections else None,
         )

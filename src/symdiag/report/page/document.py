@@ -6,7 +6,7 @@ import json
 from base64 import b64encode
 from collections.abc import Sequence
 
-from symdiag.report.page.entries import Entry, Result
+from symdiag.report.page.entries import Entry
 from symdiag.report.page.markup import Html, asset, join, tag
 from symdiag.report.page.overview import Overview
 from symdiag.report.wording import counted
@@ -21,7 +21,7 @@ _KEYS = [("/", "search"), ("j k", "next, previous"), ("Enter", "open"), ("Esc", 
 
 
 class Page:
-    """Takes results one by one, and keeps only their HTML, most of it compressed."""
+    """Takes entries one by one, and keeps only their HTML, most of it compressed."""
 
     def __init__(self, sources: Sequence[str]) -> None:
         self._sources = ", ".join(sources)
@@ -36,16 +36,15 @@ class Page:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def add(self, result: Result) -> None:
-        number = len(self) + 1
-        entry = Entry(result, f"chain-{number}", f"Chain {number}")
-        article = entry.article()
-        hidden = "" if number > ROWS_AT_ONCE else None
-        self._rows.append(tag("li", entry.row(), hidden=hidden, **self._overview.add(entry)))
-        self._texts.append(entry.searchable())
-        is_plain = not self._packs and not self._waiting and self._characters < MAX_PLAIN_CHARACTERS
-        (self._plain if is_plain else self._waiting).append(article)
-        self._characters += len(article)
+    def add(self, entry: Entry) -> None:
+        """Entries come in the order of their numbers."""
+        facets = {f"data_{key}": " ".join(sorted(set(values))) for key, values in entry.facets.items() if values}
+        self._rows.append(tag("li", entry.row, hidden="" if len(self) >= ROWS_AT_ONCE else None, **facets))
+        self._overview.add(entry.facets)
+        self._texts.append(entry.searchable)
+        is_plain = self._characters < MAX_PLAIN_CHARACTERS
+        (self._plain if is_plain else self._waiting).append(entry.article)
+        self._characters += len(entry.article)
         if sum(map(len, self._waiting)) >= PACK_CHARACTERS:
             self._pack()
 
@@ -70,7 +69,9 @@ class Page:
             tag("title", f"SymDiag report: {self._sources}"),
             tag("style", style),
         ]
-        gaps = f"{counted(unread, 'part')} of the input could not be read, and this page leaves that out."
+        gaps = (
+            f"Left out, as unreadable: {counted(unread, 'row')} or {'file' if unread == 1 else 'files'} of the input."
+        )
         main = tag(
             "main",
             tag("p.warning", tag("b", "Warning"), " ", gaps) if unread else None,
@@ -103,14 +104,17 @@ class Page:
         form = tag("form", tag("label.search", tag("span", "Search"), search), self._overview.filters(), role="search")
         count = tag("h2", counted(len(self), "chain"), id="count", aria_live="polite")
         keys = tag("p.keys", (tag("span", (tag("kbd", key) for key in each.split()), does) for each, does in _KEYS))
+        rows = [
+            tag("ol", self._rows, id="rows", data_at_once=ROWS_AT_ONCE),
+            tag("p", "No chain matches. Try fewer words, or clear the filters.", id="nothing", hidden=""),
+            tag("button", "Show more", type="button", id="more", hidden=""),
+        ]
         return tag(
             "div",
             self._overview.panels(),
             form,
             tag("div.heading", count, tag("button", "Clear filters", type="button", id="clear", hidden=""), keys),
-            tag("ol", self._rows, id="rows", data_at_once=ROWS_AT_ONCE),
-            tag("p", "No chain matches. Try fewer words, or clear the filters.", id="nothing", hidden=""),
-            tag("button", "Show more", type="button", id="more", hidden=""),
+            tag("div", rows, id="list"),
             tag("noscript", tag("p.warning", "Filters, search and the later chains of a large run need JavaScript.")),
             _packed(self._texts, id="texts"),
             self._packs,

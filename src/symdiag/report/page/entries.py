@@ -1,11 +1,12 @@
-"""What the page needs of each result: its article, its row in the list, and what it can be found by."""
+"""What the page needs of each result. Entries do not depend on each other, so any process can make them."""
 
 from dataclasses import dataclass
 
 from symdiag.diagnosis import Diagnosis
 from symdiag.history import Repair
 from symdiag.report.page.chain import diagnosis_article
-from symdiag.report.page.markup import Html, join, tag, visible
+from symdiag.report.page.markup import Content, Html, tag, visible
+from symdiag.report.page.overview import Facets, facets_of
 from symdiag.report.page.rounds import judgement, repair_article
 from symdiag.report.page.words import badge, errors_in, meaning, name_of
 
@@ -15,53 +16,62 @@ MAX_ROW_CHARACTERS = 160
 """About one line of the list."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Entry:
+    article: Html
+    row: Html
+    searchable: str
+    facets: Facets
+
+
+def entry_of(numbered: tuple[int, Result]) -> Entry:
     """A repair is counted and listed by the chain as it came."""
+    number, result = numbered
+    name, anchor = name_for(result, f"Chain {number}"), f"chain-{number}"
+    if isinstance(result, Repair):
+        outcome, diagnosis = result.outcome, result.rounds[0].assessment.diagnosis if result.rounds else None
+        mark, gist = badge(outcome), _gist(diagnosis) if diagnosis else _repair_gist(result)
+    else:
+        outcome, diagnosis = None, result
+        mark, gist = badge(result.verdict), _gist(result)
+    cells = [tag("span.name", _line(name)), mark, tag("span.gist", gist), tag("span.asked", _line(result.problem))]
+    return Entry(
+        article=article_of(result, name, anchor),
+        row=tag("a", cells, href=f"#{anchor}"),
+        searchable=_searchable(result, name, diagnosis),
+        facets=facets_of(diagnosis, outcome),
+    )
 
-    result: Result
-    anchor: str
-    fallback_name: str
 
-    @property
-    def name(self) -> str:
-        return self.fallback_name if self.result.id in (None, "") else str(self.result.id)
+def name_for(result: Result, otherwise: str) -> str:
+    return otherwise if result.id in (None, "") else str(result.id)
 
-    @property
-    def diagnosis(self) -> Diagnosis | None:
-        if isinstance(self.result, Diagnosis):
-            return self.result
-        return self.result.rounds[0].assessment.diagnosis if self.result.rounds else None
 
-    def article(self) -> Html:
-        if isinstance(self.result, Repair):
-            return repair_article(self.result, self.name, self.anchor)
-        return diagnosis_article(self.result, self.name, self.anchor)
+def article_of(result: Result, name: str, anchor: str) -> Html:
+    if isinstance(result, Repair):
+        return repair_article(result, name, anchor)
+    return diagnosis_article(result, name, anchor)
 
-    def row(self) -> Html:
-        result = self.result
-        state = result.outcome if isinstance(result, Repair) else result.verdict
-        cells = [tag("span.name", _line(self.name)), badge(state), tag("span.gist", self._gist())]
-        return tag("a", cells, tag("span.asked", _line(result.problem)), href=f"#{self.anchor}")
 
-    def _gist(self) -> Html:
-        if diagnosis := self.diagnosis:
-            if errors := errors_in(diagnosis):
-                first = errors[0]
-                return join(tag("b", f"Step {first.step}, {name_of(first.label).lower()}:"), " ", _line(first.message))
-            return tag("span.quiet", _line(meaning(diagnosis)))
-        assert isinstance(self.result, Repair)
-        return join(_line(judgement(self.result.rounds[0].assessment) if self.result.rounds else self.result.reason))
+def _gist(diagnosis: Diagnosis) -> Content:
+    if errors := errors_in(diagnosis):
+        first = errors[0]
+        return [tag("b", f"Step {first.step}, {name_of(first.label).lower()}:"), " ", _line(first.message)]
+    return _line(meaning(diagnosis))
 
-    def searchable(self) -> str:
-        result = self.result
-        words = [self.name, result.problem, *map(str, result.columns.values())]
-        if isinstance(result, Repair):
-            words += [result.outcome, result.reason, *(step for each in result.rounds for step in each.steps)]
-        if diagnosis := self.diagnosis:
-            words += [diagnosis.verdict, diagnosis.error or "", *(step.text for step in diagnosis.steps)]
-            words += [f"{each.label} {each.message}" for each in errors_in(diagnosis)]
-        return visible(" ".join(" ".join(dict.fromkeys(words)).split()))
+
+def _repair_gist(repair: Repair) -> str:
+    return _line(judgement(repair.rounds[0].assessment) if repair.rounds else repair.reason)
+
+
+def _searchable(result: Result, name: str, diagnosis: Diagnosis | None) -> str:
+    words = [name, result.problem, *map(str, result.columns.values())]
+    if isinstance(result, Repair):
+        words += [result.reason, *(step for each in result.rounds for step in each.steps)]
+    if diagnosis:
+        words += [diagnosis.error or "", *(step.text for step in diagnosis.steps)]
+        words += [f"{each.label} {name_of(each.label)} {each.message}" for each in errors_in(diagnosis)]
+    return visible(" ".join(" ".join(dict.fromkeys(words)).split()))
 
 
 def _line(text: str) -> str:

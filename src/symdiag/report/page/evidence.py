@@ -1,5 +1,6 @@
 """Why a claim fails: the sentences that clash, side by side, and a table of values."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -23,6 +24,7 @@ _FRAMES = {
     EvidenceKind.COUNTEREXAMPLE: _GAP,
     EvidenceKind.MISSING_PREMISE: _GAP,
 }
+_SPELLING = re.compile(r"[\s$×*]|\\times|\\cdot")
 _NOTE_OPENING = 40
 """A note shortens the quote that it repeats, so only this much is compared."""
 
@@ -42,7 +44,7 @@ def exhibit(finding: Finding, texts: Mapping[int, str], link: Callable[[int], Ht
     def cited(source: Source) -> Html:
         words = quotation(source.quote, texts.get(source.step, "")) if source.quote else None
         formula = notation.shown(source.formula)
-        repeats = "".join(formula.split()) == "".join(source.quote.split())
+        repeats = _SPELLING.sub("", formula) == _SPELLING.sub("", source.quote)
         return tag(
             "blockquote",
             words and tag("p.text", words),
@@ -51,9 +53,9 @@ def exhibit(finding: Finding, texts: Mapping[int, str], link: Callable[[int], Ht
 
     sides = tag(
         "div.sides",
-        tag("div", tag("p.label", known), map(cited, evidence.premises)),
+        tag("div", tag("p.eyebrow", known), map(cited, evidence.premises)),
         tag("span.versus", sign, role="img", aria_label=relation),
-        tag("div.claim", tag("p.label", "What is claimed"), cited(evidence.claim)),
+        tag("div.claim", tag("p.eyebrow", "What is claimed"), cited(evidence.claim)),
     )
     if finding.label is Label.TYPE_MISMATCH:
         caption = "The dimensions"
@@ -62,12 +64,11 @@ def exhibit(finding: Finding, texts: Mapping[int, str], link: Callable[[int], Ht
     rows = [notation.row(term, value) for term, value in evidence.values.items()]
     return join(
         sides if evidence.premises else None,
-        tag("table.values", tag("caption.label", caption), tag("tbody", rows)) if rows else None,
-        (tag("p.note", note) for note in _new_notes(finding)),
+        tag("table.values", tag("caption.eyebrow", caption), tag("tbody", rows)) if rows else None,
     )
 
 
-def _new_notes(finding: Finding) -> list[str]:
+def new_notes(finding: Finding) -> list[str]:
     """The notes that do more than repeat a premise."""
     quotes = [" ".join(source.quote.split())[:_NOTE_OPENING] for source in finding.evidence.premises]
     notes = [note for note in finding.notes if not any(f"“{quote}" in note for quote in quotes if quote)]

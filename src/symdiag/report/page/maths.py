@@ -17,8 +17,8 @@ from symdiag.report.page.markup import Html, tag
 
 MAX_FORMULA_CHARACTERS = 4_000
 """More than fills a screen."""
-MAX_UNBROKEN_PARTS = 9
-"""Browsers do not wrap a formula, so a longer one is set in pieces that end at its relations."""
+MIN_PIECE_PARTS = 6
+"""Browsers do not wrap a formula, so it is set in pieces of more symbols than this, each ending at a sign."""
 
 _START, _END = "\ue000", "\ue001"
 """Put around the failing part, to find it again in the tree. As they are not printable, no formula has its own."""
@@ -29,6 +29,7 @@ _RESPELLINGS = [
     for pattern, replacement in [
         (r"(?<!\\)%", r"\\%"),  # A chain means per cent, not a comment.
         (r"(?<=\d)(?:,(?:\\!)?|\{,\})(?=\d{3}(?!\d))", r"\\text{,}"),
+        (r"\\mod(?![a-z])", r"\\;\\bmod"),
         (r"\\\\\[[\d.]+[a-z]{2}\]", r"\\\\"),
         (r"\\(begin|end)\{(?:align|aligned|eqnarray|split)\*?\}", r"\\\1{align*}"),
         (r"\\(begin|end)\{(?:gather|gathered|multline)\*?\}", r"\\\1{matrix}"),
@@ -47,8 +48,9 @@ _ATTRIBUTES = frozenset(
     | {"lspace", "rspace", "scriptlevel", "stretchy", "width"}
 )
 _MODEST_VALUE = re.compile(r"[a-z][a-z -]*|[0-2]?(?:\.\d+)?(?:em)?")
-_RELATIONS = frozenset("=<>≤≥≈≡⇒⟹⇔")
+_BREAKS = frozenset("+−=<>≤≥≈≡⇒⟹⇔")
 _CLOSERS = frozenset(")]}|⌋⌉⟩!")
+_SPACES = {**dict.fromkeys("|/∞.", "0"), "×": ".22em"}
 _NOT_DIGITS = re.compile(r"[^0-9]+")
 
 
@@ -142,13 +144,13 @@ def _tidy(parent: Element) -> None:
         text = element.text or ""
         if element.tag == "mtext":
             text = re.sub(r"\\([%$&#_\xa0]|(?=&#x000A0;))", r"\1", text)
-        text = element.text = unescape(text) if "&#" in text else text
         if text in ("&", "}") or (len(text) > 1 and "\\" in text):
             raise _UnfitError
+        text = element.text = unescape(text) if "&#" in text else text
         if element.tag == "mi" and len(text) == 1 and text not in "∞′" and _is_sign(text):
             element.tag = "mo"
-        if text in ("|", "/", "∞", "."):
-            element.attrib.update(lspace="0", rspace="0")
+        if space := _SPACES.get(text):
+            element.attrib.update(lspace=space, rspace=space)
         if text in ("+", "−", "±") and previous is not None and previous.tag == "mo" and previous.text not in _CLOSERS:
             element.set("form", "prefix")
         if text not in (_START, _END):
@@ -160,11 +162,17 @@ def _is_sign(character: str) -> bool:
 
 
 def _pieces(row: Element) -> Iterator[list[Element]]:
-    is_long = sum(node.text not in (_START, _END) for node in row.iter()) > MAX_UNBROKEN_PARTS
     piece: list[Element] = []
+    size, last = 0, None
     for child in row:
-        if is_long and child.text not in (_START, _END) and any(each.text in _RELATIONS for each in piece[-2:]):
-            yield piece
-            piece = []
+        if child.text not in (_START, _END):
+            if size > MIN_PIECE_PARTS and last is not None and last.text in _BREAKS and last.get("form") is None:
+                last.set("form", "infix")
+                yield piece
+                piece, size = [], 0
+            size, last = (
+                size + sum(node.tag in _TOKENS and node.text not in (_START, _END) for node in child.iter()),
+                child,
+            )
         piece.append(child)
     yield piece

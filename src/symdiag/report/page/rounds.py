@@ -8,12 +8,12 @@ from symdiag.report.diffs import Side, step_changes
 from symdiag.report.page.chain import ChainView, article, carried, facts, folded
 from symdiag.report.page.markup import Content, Html, tag
 from symdiag.report.page.prose import prose
-from symdiag.report.page.words import badge, errors_in, name_of, sentence
+from symdiag.report.page.words import badge, errors_in, name_of
 from symdiag.report.wording import named_steps
 
 
 def repair_article(repair: Repair, name: str, anchor: str) -> Html:
-    summary = [badge(repair.outcome), " ", tag("span", repair.reason and sentence(repair.reason))]
+    summary = [badge(repair.outcome), " ", tag("span", repair.reason)]
     about = [("Verifier", repair.verifier), ("Writer", repair.writer)]
     rounds = [_round(repair, before, after, anchor) for before, after in pairwise(repair.rounds)]
     history = tag("section", tag("h3", "The repair"), facts(about), rounds) if rounds else None
@@ -30,7 +30,7 @@ def _undiagnosed(problem: str, first: Round | None) -> Html:
     """A verifier other than SymDiag says little of each step."""
     return tag(
         "section",
-        problem and [tag("p.label", "Problem"), tag("p.text", prose(problem))],
+        problem and [tag("p.eyebrow", "Problem"), tag("p.text", prose(problem))],
         first and [tag("ol.plain", (tag("li.text", prose(step)) for step in first.steps)), _result(first.assessment)],
     )
 
@@ -43,8 +43,8 @@ def _round(repair: Repair, before: Round, after: Round, anchor: str) -> Html:
         tag(
             "h4", f"Round {after.number}", [" ", tag("span.best", "the best")] if after.number == repair.best else None
         ),
-        feedback and [tag("p.label", "Feedback"), tag("blockquote.feedback", feedback)],
-        tag("p.label", "Changes"),
+        feedback and [tag("p.eyebrow", "Feedback"), tag("blockquote.feedback", feedback)],
+        tag("p.eyebrow", "Changes"),
         tag("ul.diff", _changes(before.steps, after.steps)),
         _result(after.assessment),
         view and folded(f"The diagnosis of round {after.number}", view.first_error(), view.rest()),
@@ -81,9 +81,9 @@ def _result(assessment: Assessment) -> Html:
 
 def judgement(assessment: Assessment) -> str:
     if assessment.flagged is None:
-        return f"Undecided: {assessment.reason or 'the verifier gave no reason'}"
+        return f"undecided: {assessment.reason or 'the verifier gave no reason'}"
     if not assessment.flagged:
-        return "No error was found."
+        return "no error was found"
     if assessment.diagnosis and (errors := errors_in(assessment.diagnosis)):
-        return f"{name_of(errors[0].label)} in step {errors[0].step}: {errors[0].message}"
-    return f"Flagged at step {assessment.first_error}." if assessment.first_error else "Flagged."
+        return f"{name_of(errors[0].label).lower()} in step {errors[0].step}: {errors[0].message}"
+    return f"flagged at step {assessment.first_error}" if assessment.first_error else "flagged"

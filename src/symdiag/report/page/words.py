@@ -24,7 +24,7 @@ _LOOKS: dict[str, tuple[str, str]] = {
     Outcome.UNCONFIRMED: ("?", "open"),
     Outcome.UNREPAIRED: ("✕", "bad"),
 }
-_NAMES: dict[str, str] = {Status.PARTIAL: "Partly checked", Status.PROPAGATED: "Built on an error"}
+_NAMES: dict[str, str] = {Status.PARTIAL: "Partly checked"}
 
 
 def name_of(value: StrEnum) -> str:
@@ -37,12 +37,7 @@ def tone_of(value: StrEnum) -> str:
 
 def badge(value: StrEnum) -> Html:
     sign, tone = _LOOKS[value]
-    return tag(f"span.badge.{tone}", tag("span.sign", sign, aria_hidden="true"), name_of(value))
-
-
-def sentence(words: str) -> str:
-    """One of SymDiag's own reasons, which are worded to follow a colon, standing alone."""
-    return f"{words[:1].upper()}{words[1:]}{'' if words.endswith(('.', '?', '!')) else '.'}"
+    return tag(f"span.state.{tone}", tag("span.sign", sign, aria_hidden="true"), name_of(value))
 
 
 def errors_in(diagnosis: Diagnosis) -> list[Finding]:

@@ -1,11 +1,14 @@
 """Finding the answer that a chain ends on. Nothing here sees the gold answer."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 MAX_ANSWER_CHARACTERS = 1000
 """What follows "the answer is" is cut here, which bounds the work on a chain that rambles."""
+MAX_ANSWERS = 20
+"""Only the last ones in a step are read, for the same reason."""
 
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
 _BRACE = re.compile(r"\\.|[{}]")
@@ -35,10 +38,10 @@ _OPTION = re.compile(r"(?:^|\s)(?:Choice_|\()?([A-Z])[).:] +(.+?)(?=\s(?:Choice_
 def stated_answers(steps: Sequence[str]) -> Iterator[str]:
     """What the chain boxes or announces as its answer, from its last step back. In a step, a box comes first."""
     for step in reversed(steps):
-        for box in reversed(list(_BOX.finditer(step))):
+        for box in reversed(deque(_BOX.finditer(step), MAX_ANSWERS)):
             if content := _braced(step[box.end() : box.end() + MAX_ANSWER_CHARACTERS]):
                 yield content
-        for mark in reversed(list(_ANNOUNCEMENT.finditer(step))):
+        for mark in reversed(deque(_ANNOUNCEMENT.finditer(step), MAX_ANSWERS)):
             if said := _SENTENCE_END.split(step[mark.end() : mark.end() + MAX_ANSWER_CHARACTERS])[0].strip():
                 yield said
 

@@ -26,7 +26,7 @@ _MISLEADING = {
     ): "this is an audit sheet; turn it into labelled chains with `symdiag corpus labels`",
 }
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_WHOLE_NUMBER = re.compile(r"[0-9]{1,9}")
+_NULLS = ("null", "none", "nan")
 _PROCESSBENCH_ID = re.compile(r"([a-z][a-z0-9]*)-\d+")
 
 
@@ -129,16 +129,23 @@ def _step(row: Mapping[str, Any], name: str, record: Record, *, start: int = 0, 
     """The step that a field names, counted from 1. The field counts from `start`, and has `clean` for no step."""
     if record.fault:
         raise InputError(record.fault)
-    text = (_text(row, name) or "null").lower().replace("none", "null").removesuffix(".0")
-    if text == clean:
+    if (text := (_text(row, name) or "null").lower()) in _NULLS and clean == "null":
         return None
-    number = int(text) if _WHOLE_NUMBER.fullmatch(text) else None
+    if str(number := _whole_number(text)) == clean:
+        return None
     last = len(record.steps) - 1 + start
     if number is None or not start <= number <= last:
         raise InputError(
             f'"{name}" is {row[name]!r:.40}; give a step from {start} to {last}, or {clean} for a clean chain'
         )
     return number + 1 - start
+
+
+def _whole_number(text: str) -> int | None:
+    try:
+        return int(float(text)) if float(text).is_integer() else None
+    except ValueError:
+        return None
 
 
 def _truth(row: Mapping[str, Any], name: str) -> bool | None:

@@ -1,5 +1,6 @@
 """`symdiag export`."""
 
+import json
 import re
 from argparse import Namespace
 from itertools import count
@@ -7,9 +8,11 @@ from pathlib import Path
 
 from symdiag.batch.runner import describe
 from symdiag.cli import messages
+from symdiag.cli.destination import Destination
 from symdiag.cli.inputs import Inputs
 from symdiag.cli.messages import Exit
 from symdiag.diagnosis import Attribution
+from symdiag.errors import InputError
 from symdiag.report.wording import counted
 from symdiag.verify.export import export_finding
 
@@ -18,6 +21,38 @@ MAX_NAME_CHARACTERS = 80
 
 
 def run(options: Namespace) -> Exit:
+    if getattr(options, "format", None) == "stepwise":
+        return _export_labels(options)
+    if getattr(options, "unchecked", None):
+        raise InputError("--unchecked is for step labels; add --format stepwise")
+    return _export_proofs(options)
+
+
+def _export_labels(options: Namespace) -> Exit:
+    from symdiag.integrations.stepwise import stepwise
+
+    inputs, policy = Inputs(options.files), options.unchecked or "stop"
+    chains = left_out = errors = errors_kept = 0
+    with Destination(options.output, options.files) as destination:
+        for _, diagnosis in inputs.stored_results():
+            errors += diagnosis.first_error is not None
+            if (row := stepwise(diagnosis, unchecked=policy)) is None:
+                left_out += 1
+                continue
+            destination.release()
+            destination.write(json.dumps(row) + "\n")
+            chains += 1
+            errors_kept += not row["labels"][-1]
+        if not inputs.faults:
+            destination.release()
+    messages.note(f"labelled {counted(chains, 'chain')}, and left out {left_out:,} with no step to label")
+    if errors_kept < errors:
+        lost = counted(errors - errors_kept, "error")
+        messages.note(f"left out {lost} that came after a step that is not proved; --unchecked join keeps them")
+    return Exit.BAD_INPUT if inputs.faults else Exit.OK
+
+
+def _export_proofs(options: Namespace) -> Exit:
     inputs, folder = Inputs(options.files), Path(options.output)
     written: set[Path] = set()
     for row, diagnosis in inputs.stored_results():

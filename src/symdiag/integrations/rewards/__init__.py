@@ -1,0 +1,1 @@
+"""Turning a chain into a number that a policy cannot raise by padding."""

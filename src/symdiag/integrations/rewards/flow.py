@@ -1,0 +1,112 @@
+"""How the numbers in a chain lead from the problem to its answer."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symdiag.audit.numerals import mentioned
+from symdiag.evaluation.extraction import final_answer, plain_number
+from symdiag.logic.program import INFERRED, Statement
+from symdiag.logic.terms import App, Num, Term, walk
+
+SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?=\n)")
+_NUMERAL = re.compile(r"\d+(?:[.,]\d+)*")
+_COMMON = frozenset(map(Fraction, [*range(13), 60, 100, 1000]))
+"""Numbers that turn up in any text, and that a calculation may bring in from nowhere."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """The numbers that go into a statement, and those that come out."""
+
+    operands: frozenset[Fraction]
+    results: frozenset[Fraction]
+
+
+class Flow:
+    """Follows the numbers back from the answer, through sound claims and through sentences that were not read.
+
+    `sound` holds each sound claim, with the chain's own statements that it builds on.
+    """
+
+    def __init__(
+        self,
+        problem: str,
+        texts: Sequence[str],
+        statements: Sequence[Statement],
+        sound: Mapping[Statement, Sequence[Statement]],
+    ) -> None:
+        self.given = mentioned(problem)
+        self._numerals = len(set(_NUMERAL.findall(problem)))
+        closing = next(filter(None, map(mentioned, reversed(texts))), set())
+        stated = final_answer(problem, texts) or ""
+        self.answer = (mentioned(stated) or closing) | {abs(value) for value in [plain_number(stated)] if value}
+        self.leading: dict[Statement, Link] = {}
+        """The sound claims whose results reach the answer."""
+        self._reached: set[Fraction] = set()
+        pieces = _pieces(texts, statements)
+        invented = self._invented(pieces)
+        for piece in reversed(pieces):
+            if isinstance(piece, set):
+                if any(map(self._is_needed, piece)):
+                    self._reached |= piece - self.answer
+            elif piece in sound:
+                link = _link(piece.formula)
+                operands = link.operands.union(*(numbers(source.formula) for source in sound[piece]))
+                if operands.isdisjoint(invented) and any(map(self._is_needed, link.results)):
+                    self._reached |= operands
+                    self.leading[piece] = Link(operands, link.results)
+
+    def starts_at_problem(self) -> bool:
+        """Small numbers meet by chance, so these count only if they are most of the problem's numbers."""
+        used = self._reached & self.given
+        return bool(used - _COMMON) or 2 * len(used) > self._numerals
+
+    def _is_needed(self, number: Fraction) -> bool:
+        """A number of the problem needs no calculation, so one that happens to yield it leads nowhere."""
+        return number in self.answer or (number in self._reached and number not in self.given)
+
+    def _invented(self, pieces: Sequence[Statement | set[Fraction]]) -> set[Fraction]:
+        """Operands that come from nowhere, as 85 does in 24 + 85 = 109. With one, any answer can be reached."""
+        seen, invented = self.given | _COMMON, set()
+        for piece in pieces:
+            if isinstance(piece, Statement):
+                is_claim = piece.role in INFERRED
+                invented |= (_link(piece.formula).operands if is_claim else numbers(piece.formula)) - seen
+            seen |= piece if isinstance(piece, set) else numbers(piece.formula)
+        return invented - self.answer
+
+
+def _pieces(texts: Sequence[str], statements: Sequence[Statement]) -> list[Statement | set[Fraction]]:
+    """The chain in order: its statements, and the numbers in each sentence between them."""
+    made: defaultdict[int, list[Statement]] = defaultdict(list)
+    for statement in statements:
+        made[statement.step].append(statement)
+    pieces: list[Statement | set[Fraction]] = []
+    for step, text in enumerate(texts, 1):
+        start = end = 0
+        for statement in made[step]:
+            if (found := text.find(statement.quote, start)) >= 0:  # The links of a = b = c overlap.
+                pieces += map(mentioned, SENTENCE_END.split(text[end:found]))
+                start, end = found, max(end, found + len(statement.quote))
+            pieces.append(statement)
+        pieces += map(mentioned, SENTENCE_END.split(text[end:]))
+    return pieces
+
+
+def numbers(term: Term) -> frozenset[Fraction]:
+    """Without their signs."""
+    return frozenset(abs(node.value) for node in walk(term) if isinstance(node, Num))
+
+
+def _link(formula: Term) -> Link:
+    match formula:
+        case App("=" | "approx", (Num() as result, operands, *_)) | App("=" | "approx", (operands, result, *_)):
+            return Link(numbers(operands), numbers(result))
+        case App("and" | "or", parts):
+            links = [_link(part) for part in parts]
+            results = frozenset[Fraction]().union(*(link.results for link in links))
+            return Link(frozenset[Fraction]().union(*(link.operands for link in links)) - results, results)
+    return Link(frozenset(), frozenset())

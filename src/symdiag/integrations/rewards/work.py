@@ -1,0 +1,112 @@
+"""Whether a chain shows its work: a proved inference that starts from the problem and leads to the answer.
+
+Truth alone cannot be what earns a reward, since 1 + 1 = 2 is true.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symdiag.diagnosis import Diagnosis, Status
+from symdiag.integrations.rewards.flow import Flow, Link, numbers
+from symdiag.logic.program import INFERRED, PROBLEM, Program, Role, Statement
+from symdiag.logic.reader import read_program
+from symdiag.logic.terms import ONE, ZERO, App, Num, Sym, Term, conjuncts
+from symdiag.verify.rulings import Standing
+from symdiag.verify.verification import verify
+
+_SOUND = (Standing.PROVED, Standing.CONDITIONAL)
+_IDLE = {"+": {ZERO, ONE}, "-": {ZERO, ONE}, "*": {ZERO, ONE}, "/": {ONE}, "^": {ZERO, ONE}}
+"""Operands with which any number of true statements can be made without thought."""
+
+
+class Work:
+    """The claims of one diagnosis, each with its own standing."""
+
+    def __init__(self, diagnosis: Diagnosis, engine: str) -> None:
+        self._engine = engine
+        self._program = read_program(next(iter(diagnosis.programs.values())))
+        self._givens = [each for each in self._program.statements if each.step == PROBLEM]
+        self._given_keys = {key for each in self._givens for key in _keys(each.formula)}
+        self._unspaced_problem = "".join(diagnosis.problem.split())
+        judgements = verify(self._program, engine).judgements
+        self.claims = [each for each in judgements.values() if each.statement.role in INFERRED]
+        # The status of a step has the last word, as it alone has passed the auditor.
+        passed = {step.number for step in diagnosis.steps if step.status in (Status.VERIFIED, Status.PARTIAL)}
+        own = {name: each.statement for name, each in judgements.items() if not self._is_restated(each.statement)}
+        self._sound = {
+            claim.statement: [own[name] for name in claim.builds_on if name in own]
+            for claim in self.claims
+            if claim.standing in _SOUND and claim.statement.step in passed
+        }
+        texts = [step.text for step in diagnosis.steps]
+        self.flow = Flow(diagnosis.problem, texts, self._program.statements, self._sound)
+
+    def is_shown(self) -> bool:
+        calculates = any(self._calculates(*each) for each in self.flow.leading.items())
+        return (calculates and self.flow.starts_at_problem()) or self._derives()
+
+    def _calculates(self, claim: Statement, link: Link) -> bool:
+        if claim.role is not Role.CLAIM or not link.operands - link.results or self._is_restated(claim):
+            return False
+        return link.operands <= self.flow.given or not _is_idle(claim.formula)
+
+    def _derives(self) -> bool:
+        """Whether a claim about the problem's own things says what neither the problem nor the answer says."""
+        subjects = {name for each in self._givens for name in each.formula.names}
+        said = {key for each in self._program.statements if each.role not in INFERRED for key in _keys(each.formula)}
+        latest: Statement | None = None
+        for claim in self._sound:
+            is_new = not (_keys(claim.formula) <= said or self._is_restated(claim))
+            said |= _keys(claim.formula)
+            if is_new and not subjects.isdisjoint(claim.formula.names) and not self._follows(claim):
+                if latest is not None:
+                    return True
+                latest = claim
+                if _is_value(claim.formula) and numbers(claim.formula) <= self.flow.answer:
+                    return False
+        return latest is not None and (self._rearranges(latest) or self._ends_syllogism(latest))
+
+    def _rearranges(self, claim: Statement) -> bool:
+        """As 3x = 15 does, on the way to an answer that is given in words."""
+        computes = not claim.formula.operators.isdisjoint(_IDLE) and not _is_value(claim.formula)
+        return claim.role is Role.CLAIM and computes and not numbers(claim.formula) <= self.flow.answer
+
+    def _is_restated(self, statement: Statement) -> bool:
+        is_quoted = "=" in statement.quote and "".join(statement.quote.split()) in self._unspaced_problem
+        return is_quoted or _keys(statement.formula) <= self._given_keys
+
+    def _ends_syllogism(self, conclusion: Statement) -> bool:
+        """A problem of one inference has nothing to show but its two premises, and then the conclusion."""
+        if conclusion.role is not Role.CLAIM or numbers(conclusion.formula):
+            return False
+        claims = list(self._sound)
+        premises = list({each.formula: each for each in claims[: claims.index(conclusion)]}.values())[-2:]
+        return self._follows(conclusion, premises) and not any(self._follows(conclusion, [each]) for each in premises)
+
+    def _follows(self, claim: Statement, premises: Sequence[Statement] = ()) -> bool:
+        """Whether it holds by `premises` alone. With none, that is whether it is a tautology."""
+        givens = [Statement(Role.GIVEN, PROBLEM, each.id, each.formula) for each in premises]
+        alone = replace(claim, role=Role.CLAIM, uses=(), discharges=())
+        program = Program(self._program.signature, (*givens, alone))
+        return verify(program, self._engine).judgements[claim.id].standing is Standing.PROVED
+
+
+def _is_value(formula: Term) -> bool:
+    match formula:
+        case App("=", (Sym(), value)) | App("=", (value, Sym())):
+            return not value.names
+        case App("or" | "and", parts):
+            return all(map(_is_value, parts))
+    return False
+
+
+def _is_idle(formula: Term) -> bool:
+    match formula:
+        case App("=", (App(op, (Num(), Num()) as pair), Num())) | App("=", (Num(), App(op, (Num(), Num()) as pair))):
+            return not _IDLE.get(op, set()).isdisjoint(pair)
+    return False
+
+
+def _keys(formula: Term) -> set[object]:
+    """What makes two claims the same, whichever way round they are written."""
+    return {frozenset(part.args) if isinstance(part, App) and part.op == "=" else part for part in conjuncts(formula)}

@@ -1,0 +1,45 @@
+"""A reward function for TRL's trainers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from symdiag.chains.messages import has_reply, prompt_text, reply_text
+from symdiag.errors import InputError
+from symdiag.integrations.rewards.reward import Reward
+from symdiag.integrations.rewards.scoring import Outcome
+
+__all__ = ["RewardFunction"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RewardFunction(Reward):
+    """An entry for `reward_funcs`. It reads the problem from the prompt, or from the column `problem_column`."""
+
+    problem_column: str | None = None
+
+    __name__ = "symdiag"
+    """What TRL calls it in its logs."""
+
+    def __call__(
+        self,
+        prompts: Sequence[Any],
+        completions: Sequence[Any],
+        *,
+        log_metric: Callable[[str, float], None] | None = None,
+        **columns: Any,
+    ) -> list[float]:
+        if self.problem_column is not None and self.problem_column not in columns:
+            raise InputError(f'the data set has no column "{self.problem_column}"; correct problem_column')
+        problems = prompts if self.problem_column is None else columns[self.problem_column]
+        if len(problems) != len(completions):
+            raise InputError(f"there are {len(problems)} problems and {len(completions)} completions; give one each")
+        scores = self.scores(zip(map(prompt_text, problems), map(_chain, completions), strict=True))
+        if log_metric and scores:
+            for outcome in Outcome:
+                log_metric(f"symdiag/{outcome}", sum(score.outcome is outcome for score in scores) / len(scores))
+        return [score.value for score in scores]
+
+
+def _chain(completion: object) -> str:
+    return reply_text(completion) if isinstance(completion, str) or has_reply(completion) else ""

@@ -48,6 +48,7 @@ def test_the_usual_fields_are_recognised(row):
         ({"problem": "p", "Solution": "a", "Response": None}, "choose with --chain-field"),
         ({"solution": "a", "messages": [ASKED, ANSWERED]}, 'whether "solution" or "messages"'),
         ({"Problem": "p", "PROBLEM": "q", "chain": "c"}, 'both "Problem" and "PROBLEM"'),
+        ({"problem": "p", "response": None}, "the chain is empty"),
         ({"messages": [ASKED]}, "hold no reply"),
         ({"messages": ["p", "c"]}, 'message 1 must be an object with "role"'),
         ({"messages": "p"}, "must be a list"),
@@ -69,6 +70,7 @@ def test_a_named_field_wins_and_must_exist():
 def test_a_question_comes_with_its_passage_and_options():
     row = {"context": "Al is first.", "question": "Who is?", "options": ["A) Al", "B) Bo"], "response": "c"}
     assert record(row).problem == "Al is first.\nWho is?\n(A) Al\n(B) Bo"
+    assert record({**row, "question": "Who is? A) Al B) Bo"}).problem == "Al is first.\nWho is? A) Al B) Bo"
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,8 @@ def key_of(row: Mapping[str, Any], name: str) -> str | None:
     """The row's own spelling of a name."""
     if name in row:
         return name
-    keys = [key for key in row if plain_name(key) == plain_name(name)]
+    wanted = plain_name(name)
+    keys = [key for key in row if plain_name(key) == wanted]
     if len(keys) > 1:
         raise InputError(f'both "{keys[0]}" and "{keys[1]}" could be the field "{name}"; rename one')
     return keys[0] if keys else None
@@ -70,15 +71,14 @@ def id_in(row: Mapping[str, Any], fields: Fields) -> str | int | None:
 def problem_in(row: Mapping[str, Any], fields: Fields) -> object:
     if fields.problem:
         return _prompt(row[_named(row, fields.problem, "--problem-field")])
-    found = {name: row[key] for name in PROBLEM_NAMES if (key := key_of(row, name))}
-    name = next((name for name, value in found.items() if value is not None), None)
-    if name is not None:
-        problem = _whole_question(row) if name == "question" else _prompt(found[name])
-        return problem if problem != "" else fields.default_problem or ""
+    for name in PROBLEM_NAMES:
+        if (value := value_of(row, name)) is not None:
+            problem = _whole_question(row) if name == "question" else _prompt(value)
+            return problem if problem != "" else fields.default_problem or ""
     if transcript := _transcript(row):
         said = row[transcript]
         return messages.exchange(said)[0] if messages.has_reply(said) else messages.prompt_text(said)
-    if found or fields.default_problem is not None:
+    if fields.default_problem is not None or any(key_of(row, name) for name in PROBLEM_NAMES):
         return fields.default_problem
     raise InputError(f'the record has no "problem"; {listing(row)}; name its field with --problem-field')
 
@@ -142,7 +142,9 @@ def _whole_question(row: Mapping[str, Any]) -> object:
     if isinstance(passage, str) and passage.strip() not in question:
         question = f"{passage.strip()}\n{question}"
     options = value_of(row, "options") or value_of(row, "choices")
-    return with_options(question, options) if isinstance(options, list) and options else question
+    if not isinstance(options, list) or not all(isinstance(option, str | int | float) for option in options):
+        return question
+    return question if all(f" {option}" in question for option in options) else with_options(question, options)
 
 
 def _only_chain(row: Mapping[str, Any], found: dict[str, str]) -> Any:
@@ -151,8 +153,8 @@ def _only_chain(row: Mapping[str, Any], found: dict[str, str]) -> Any:
     if chains.keys() in ({"reasoning", "response"}, {"reasoning", "completion"}):
         reasoning = chains.pop("reasoning")
         (answer,) = chains.values()
-        if isinstance(reasoning, str | None) and isinstance(answer, str | None):
-            return messages.with_reasoning(reasoning or "", answer or "")
+        if isinstance(reasoning, str) and isinstance(answer, str):
+            return messages.with_reasoning(reasoning, answer)
     elif all(chain == next(iter(chains.values())) for chain in chains.values()):
         return next(iter(chains.values()))
     first, second, *_ = found.values()
@@ -169,4 +171,6 @@ def _prompt(value: object) -> object:
 
 
 def _reply(value: object) -> object:
+    if value is None:
+        return ""
     return messages.reply_text(value) if _is_transcript(value) else value

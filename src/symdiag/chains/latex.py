@@ -5,6 +5,8 @@ import re
 from symdiag.chains.blocks import Blocks
 
 _LETTERS = {"\a": "a", "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\v": "v"}
+_CONTROL_BEFORE_LETTER = re.compile(r"[\a-\r][a-zV]")
+"""Rules out nearly every text, and far faster than the pattern below."""
 
 # Bells and backspaces have no other use. The other characters also lay text out, so they need the rest of a command.
 _DAMAGED = re.compile(
@@ -16,9 +18,13 @@ _DAMAGED = re.compile(
     | \t (?= heta | herefore | ilde | riangle\b | ag\{ )
     | [\r\n] (?= ight(?:\b|arrow|left|harpoon) )
     | \r (?= floor | ceil | angle\b | [vV]ert\b )
-    | \n (?= eq(?![a-z.:]) | otin\b | mid\b | abla | ot\\ | leq\b | geq\b )
-    | (?P<doubtful> \t (?= (?:o|an|anh|au|op)(?![a-z]) ) | \r (?= ho(?![a-z]) )
-                  | (?<=[ \w})]) \n (?= e[ ]?[-\d\\]|e[ ]\w ) )
+    | \n (?= otin\b | mid\b | abla | ot\\ | leq\b | geq\b )
+    | (?<=\S[ ]) \n (?= eq[ ] (?!\(?\d+\)?:|=) )
+    | (?P<doubtful>
+        \t (?= (?:o|an|anh|au|op)(?![a-z]) )
+      | \r (?= ho(?![a-z]) )
+      | \n (?= eq (?![a-z_.]|[ ]?\d*[ ]?[:=]) )
+      | (?<=[ ]) \n (?= e[ ]?[-\d\\] | e[ ]\w ) )
     """,
     re.VERBOSE,
 )
@@ -26,7 +32,7 @@ _DAMAGED = re.compile(
 
 def restore_latex(text: str) -> str:
     """The text with its commands whole. One that could be a word after a tab is restored only in mathematics."""
-    if not _DAMAGED.search(text):
+    if not (_CONTROL_BEFORE_LETTER.search(text) and _DAMAGED.search(text)):
         return text
     # Inline mathematics stays on one line, so it is looked for with the doubtful breaks taken out.
     blocks = Blocks(_DAMAGED.sub("x", text))

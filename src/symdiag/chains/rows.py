@@ -38,7 +38,7 @@ def read_rows(path: str, *, headings: Collection[str] = KNOWN_NAMES, columns: Se
 def _text_rows(name: str, lines: Lines, headings: Collection[str], columns: Sequence[str]) -> Iterator[Row]:
     number, first = next(((number, text) for number, text in lines if text.strip().strip(BLANK)), (0, ""))
     if not first:
-        raise InputError(f"{name}: it is empty; write one JSON object a line")
+        raise InputError(f"{name}: it is empty; check that it was written in full")
     # JSON is told by one line, so that each row that a pipe brings is answered at once.
     head = [*((blank, "\n") for blank in range(1, number)), (number, first)]
     suffix = os.path.splitext(name.lower().removesuffix(".gz"))[1]

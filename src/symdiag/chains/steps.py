@@ -26,11 +26,11 @@ _LONG_STEP = 2_000
 """A longer step of a trace is cut again, since a finding could hardly be seen in it."""
 
 _STEP_MARKER = re.compile(
-    r"""(?: ^[ \t]{0,3} (?:[#>*_-][#>*_ ]{0,8})? step [ ]? (?P<number>\d{1,5}) \b (?![.,]\d)
-          | (?<=[.!?:][ ]) (?:\*\*)? step [ ]? (?P<inline>\d{1,5}) (?:\*\*)? : )""",
+    r"""(?: ^[ \t]{0,3} (?:[#>*_-][#>*_ ]{0,8})? step [^\S\n]? (?P<number>\d{1,5}) \b (?![.,]\d)
+          | (?<=[.!?:][ ]) (?:\*\*)? step [^\S\n]? (?P<inline>\d{1,5}) (?:\*\*)? : )""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
-_NUMBER_MARKER = re.compile(r"^ ?(?:#{1,6} )?(?:\*\*)?\(?(?P<number>\d{1,5})[.)](?:\*\*)?[ \t]+\S", re.MULTILINE)
+_NUMBER_MARKER = re.compile(r"^ ?(?:#{1,6} )?(?:\*\*)?\(?(?P<number>\d{1,5})[.)](?:\*\*)?[^\S\n]+\S", re.MULTILINE)
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n\s*")
 _LINE_BREAK = re.compile(r"[\r\n]\s*")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])[\"”')]?\s+(?=[\"“(]?[A-Z])|(?<=[^\d\s][.?]|\d\.)\s+(?=[\d$\\])|[。！？]\s*")

@@ -21,12 +21,12 @@ RETRACTION = Phrases(
     that's not correct, that is not correct, no no"""
 )
 CHANGE_OF_MIND = Phrases(
-    """hmm, hmmm, alternatively, maybe, actually, let me check, let me try, let me think, let me verify, let's check,
-    let's verify, let's recompute, double-check, double check, another approach, different approach, never mind"""
+    """hmm, hmmm, alternatively, maybe, actually, let me check, let me try, let me think, let me verify,
+    let's recompute, another approach, different approach, never mind"""
 )
 RECONSIDERATION = Phrases(
     """no, mistake, error, wrong, incorrect, correct-, recalculat-, recomput-, recheck, again, should be, re-evaluate,
-    reevaluate, check, verify, rather"""
+    reevaluate, check, double-check, verify, rather"""
 )
 """Too weak to turn away from anything, unless the same calculation is then done again."""
 _AMENDMENT = Phrases("should be, should have been, i mean, i meant, it's #, it is #, make that, actually #")
@@ -47,10 +47,8 @@ def withdraw_slips(lines: Sequence[Line], draft: Draft, write_up: int, *, stands
 class _Review:
     def __init__(self, lines: Sequence[Line], draft: Draft, write_up: int, stands_alone: bool) -> None:
         self._lines, self._draft = lines, draft
-        self._retractions = self._with(RETRACTION)
-        turns = sorted({*self._retractions, *self._with(CHANGE_OF_MIND)})
-        self._turns = sorted({*turns, write_up} - {0})
-        self._doubts = sorted({*self._turns, *self._with(RECONSIDERATION)})
+        self._turns = turns = sorted({*self._with(RETRACTION), *self._with(CHANGE_OF_MIND)})
+        self._doubts = sorted({*turns, *self._with(RECONSIDERATION), write_up} - {0})
         last_turn = turns[-1] if turns else len(lines)
         self._conclusion = write_up if stands_alone else last_turn + 1 if self._explores(turns) else 0
         """The sentences from here on are all that an exploring chain stands by."""
@@ -88,11 +86,11 @@ class _Review:
             return None
         if (at := self._correction(slip)) is not None or slip in self._behind_conclusion:
             return at
-        return _first(self._turns, slip.sentence + 1) or self._conclusion
+        return min(_first(self._turns, slip.sentence + 1) or self._conclusion, self._conclusion, len(self._lines) - 1)
 
     def _taken_back(self, slip: Entry) -> int | None:
         """Where a slip outside any exploration is put right, or dropped for another way to the answer."""
-        if slip in self._behind_answer:
+        if slip in self._behind_answer or self._is_repeated(slip):
             return None
         if (at := self._correction(slip)) is not None:
             return at
@@ -121,10 +119,9 @@ class _Review:
     def _amended(self, slip: Entry, turn: int) -> int | None:
         """Where the right value, or another statement about the same thing, soon follows a change of mind."""
         value = exact_value(slip.subject) if slip.subject and slip.result is not None else None
-        if value is not None and value.denominator == 1:
+        if value is not None and value.denominator == 1 and abs(value) not in numbers_written(slip.quote):
             place = self._lineage.next_place(abs(value), turn)
-            if place is not None and place <= turn + _REACH and abs(value) != slip.result:
-                return place
+            return place if place is not None and place <= turn + _REACH else None
         start, end = (bisect_left(self._sentences, place) for place in (turn, turn + _REACH + 1))
         for entry in self._entries[start:end]:
             if entry not in self._lineage.tainted and _is_rival(entry, slip):
@@ -152,7 +149,8 @@ class _Review:
     def _is_repeated(self, slip: Entry) -> bool:
         last = self._attempts[slip.subject or _bare(slip.formula)][-1]
         is_same = _bare(last.formula) == _bare(slip.formula)
-        return is_same and last.is_suspect and last.sentence >= self._conclusion and self._taken_back(last) is None
+        is_later = last is not slip and last.sentence >= self._conclusion
+        return is_same and is_later and last.is_suspect and self._taken_back(last) is None
 
     def _cut_loose(self, taken: dict[Entry, int], misread: set[Entry]) -> None:
         """A citation after a withdrawal would void it, but these are the reader's guesses, which were weighed above."""

@@ -36,6 +36,7 @@ def marked(markup):
         (r"$$a = 1 \\ b = 2$$", "mtable", "a=1b=2"),
         (r"It costs $5, so $x = 5$.", "mi", "It costs $5, so x=5."),
         (r"$\text{<script>}$", "mtext", "<script>"),
+        (r"$\text{a &rlm; b}$", "mtext", "a &rlm; b"),
     ],
 )
 def test_mathematics_is_typeset(text, element, shown):

@@ -147,7 +147,7 @@ def test_a_bad_row_is_reported_and_the_rest_are_shown(tmp_path, capsys):
     assert main(["report", str(results), "-o", str(tmp_path / "out.html")]) == 2
     assert re.search("line 2: not valid JSON.*\n.*line 3: this is not a SymDiag result", capsys.readouterr().err)
     page = Document((tmp_path / "out.html").read_text(encoding="utf-8"))
-    assert "2 rows" in page.text("p.warning")
+    assert "2 unreadable parts" in page.text("p.warning")
     assert page.text("span.name") == "cratescrates"
 
 

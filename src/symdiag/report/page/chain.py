@@ -167,12 +167,10 @@ class ChainView:
         if not diagnosis.steps:
             return None
         coverage = [f"{count:,} {name_of(Status(each)).lower()}" for each, count in diagnosis.coverage.items() if count]
-        tokens = usage and counted(usage.prompt_tokens + usage.completion_tokens, "token")
-        rows = [
-            ("Steps", ", ".join(coverage)),
-            ("Engines", ", ".join(diagnosis.engines) or "none decided anything"),
-            ("Model", usage and f"{usage.model}, {counted(usage.calls, 'call')}, {tokens}"),
-        ]
+        rows = [("Steps", ", ".join(coverage)), ("Engines", ", ".join(diagnosis.engines) or "none decided anything")]
+        if usage:
+            tokens = counted(usage.prompt_tokens + usage.completion_tokens, "token")
+            rows.append(("Model", f"{usage.model}, {counted(usage.calls, 'call')}, {tokens}"))
         objections = [
             (f"Round {number}", tag("ul", (tag("li", fault) for fault in faults)))
             for number, each in enumerate(diagnosis.audit)

@@ -63,15 +63,12 @@ class Page:
         )
         head = [
             Html(f'<meta charset="utf-8">\n<meta http-equiv="Content-Security-Policy" content="{policy}">\n'),
-            Html(
-                '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">'
-            ),
+            Html('<meta name="viewport" content="width=device-width, initial-scale=1">\n'),
+            Html('<link rel="icon" href="data:,">\n'),  # Or a browser would ask a server for one.
             tag("title", f"SymDiag report: {self._sources}"),
             tag("style", style),
         ]
-        gaps = (
-            f"Left out, as unreadable: {counted(unread, 'row')} or {'file' if unread == 1 else 'files'} of the input."
-        )
+        gaps = f"Some results are missing from this page: the input had {counted(unread, 'unreadable part')}."
         main = tag(
             "main",
             tag("p.warning", tag("b", "Warning"), " ", gaps) if unread else None,

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from html import escape, unescape
+from html import escape
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -51,6 +51,7 @@ _MODEST_VALUE = re.compile(r"[a-z][a-z -]*|[0-2]?(?:\.\d+)?(?:em)?")
 _BREAKS = frozenset("+−=<>≤≥≈≡⇒⟹⇔")
 _CLOSERS = frozenset(")]}|⌋⌉⟩!")
 _SPACES = {**dict.fromkeys("|/∞.", "0"), "×": ".22em"}
+_REFERENCE = re.compile(r"&#x([0-9A-Fa-f]+);")
 _NOT_DIGITS = re.compile(r"[^0-9]+")
 
 
@@ -146,7 +147,7 @@ def _tidy(parent: Element) -> None:
             text = re.sub(r"\\([%$&#_\xa0]|(?=&#x000A0;))", r"\1", text)
         if text in ("&", "}") or (len(text) > 1 and "\\" in text):
             raise _UnfitError
-        text = element.text = unescape(text) if "&#" in text else text
+        text = element.text = _REFERENCE.sub(lambda found: chr(int(found[1], 16)), text)
         if element.tag == "mi" and len(text) == 1 and text not in "∞′" and _is_sign(text):
             element.tag = "mo"
         if space := _SPACES.get(text):

@@ -28,16 +28,15 @@ def repair_article(repair: Repair, name: str, anchor: str) -> Html:
 
 def _undiagnosed(problem: str, first: Round | None) -> Html:
     """A verifier other than SymDiag says little of each step."""
-    return tag(
-        "section",
-        problem and [tag("p.eyebrow", "Problem"), tag("p.text", prose(problem))],
-        first and [tag("ol.plain", (tag("li.text", prose(step)) for step in first.steps)), _result(first.assessment)],
-    )
+    parts = [tag("p.eyebrow", "Problem"), tag("p.text", prose(problem))] if problem else []
+    if first:
+        parts += [tag("ol.plain", (tag("li.text", prose(step)) for step in first.steps)), _result(first.assessment)]
+    return tag("section", parts)
 
 
 def _round(repair: Repair, before: Round, after: Round, anchor: str) -> Html:
     diagnosis, feedback = after.assessment.diagnosis, before.assessment.feedback
-    view = diagnosis and ChainView(diagnosis, f"{anchor}-round-{after.number}")
+    view = ChainView(diagnosis, f"{anchor}-round-{after.number}") if diagnosis else None
     return tag(
         "div.round",
         tag(
@@ -47,7 +46,7 @@ def _round(repair: Repair, before: Round, after: Round, anchor: str) -> Html:
         tag("p.eyebrow", "Changes"),
         tag("ul.diff", _changes(before.steps, after.steps)),
         _result(after.assessment),
-        view and folded(f"The diagnosis of round {after.number}", view.first_error(), view.rest()),
+        folded(f"The diagnosis of round {after.number}", view.first_error(), view.rest()) if view else None,
     )
 
 

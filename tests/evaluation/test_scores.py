@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from symdiag.evaluation.blind import FLAG_ALL
 from symdiag.evaluation.bootstrap import mean_of, paired_difference, resampled_totals
 from symdiag.evaluation.comparison import Entrant, compare
 from symdiag.evaluation.labels import Labelled
@@ -121,6 +122,11 @@ def test_packed_totals_are_the_plain_ones(rows):
     chance = random.Random(7)
     plain = [[sum(column) for column in zip(*chance.choices(rows, k=len(rows)), strict=True)] for _ in range(5)]
     assert resampled_totals(rows, 5, 7) == plain
+
+
+def test_flagging_everything_names_no_step_so_a_retry_starts_afresh():
+    assessment = FLAG_ALL.assess(chain(None).case)
+    assert (assessment.flagged, assessment.first_error) == (True, None)
 
 
 def test_the_length_baseline_takes_the_median_of_each_set():

@@ -15,16 +15,18 @@ _TRY_AGAIN = "Solve the problem again."
 
 @dataclass(frozen=True)
 class Blind:
-    """Flags every chain of more than `longest` characters."""
+    """Flags every chain of more than `longest` characters, at `step` if it has one."""
 
     name: str
     longest: float
+    step: int | None = None
     is_oracle = False
 
     def assess(self, case: Case) -> Assessment:
         if _length(case) <= self.longest:
             return Assessment(flagged=False)
-        return Assessment(flagged=True, first_error=min(GUESSED_STEP, len(case.steps)), feedback=_TRY_AGAIN)
+        step = self.step and min(self.step, len(case.steps))
+        return Assessment(flagged=True, first_error=step, feedback=_TRY_AGAIN)
 
 
 FLAG_ALL = Blind("flag-all", -1)
@@ -34,7 +36,7 @@ FLAG_LONG = "flag-long"
 
 def flag_long(cases: Sequence[Case]) -> Blind:
     """Flags the chains that are longer than the median of `cases`."""
-    return Blind(FLAG_LONG, median(map(_length, cases)))
+    return Blind(FLAG_LONG, median(map(_length, cases)), GUESSED_STEP)
 
 
 def _length(case: Case) -> int:

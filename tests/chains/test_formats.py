@@ -111,6 +111,7 @@ def test_damaged_utf_8_is_not_taken_for_windows_1252(read):
 TEXTS = {
     "no label": ("First, add.\n3 + 4 = 7.\nAnswer: 7", "", 3),
     "a label inside the chain": ("3 + 4 = 7.\n7 - 1 = 6.\nQuestion: is it so?\nYes.", "", 4),
+    "a sentence is no title": ("Al has 3 pens.\nQuestion: how many?\nHe has 3.", "", 3),
     "starts with a bracket": ("[1] 3 + 4 = 7.\n[2] Done.", "", 2),
     "only the problem is labelled": ("Problem: Add 3\nand 4.\n\n3 + 4 = 7.\nAnswer: 7", "Add 3\nand 4.", 2),
     "options are no answer": ("Question: Which?\nA: 7\nB: 8\nSolution: 3 + 4 = 7.", "Which?\nA: 7\nB: 8", 1),
@@ -158,7 +159,8 @@ def test_a_piped_table_with_unknown_columns_is_not_taken_for_a_chain(piped):
     [
         ("problem,chain,chain\np,a,b", "in.csv", 'two columns are named "chain"'),
         (b"PK\x03\x04", "in.xlsx", "save the sheet as CSV"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0", "in.png", "this is not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "picture", "this is not text"),
+        ("given(g1, x = 1).", "in.pl", "its format is unknown"),
     ],
 )
 def test_an_unusable_file_names_its_cause(read, content, name, cause):

@@ -100,3 +100,14 @@ def test_a_mistake_gets_one_message_with_its_remedy(symdiag, command, message):
     assert (outcome.code, outcome.out) == (2, "")
     assert outcome.err.count("\n") == 1
     assert message in outcome.err
+
+
+def test_a_sheet_of_the_first_version_still_finds_its_chains(symdiag):
+    examples = Path(__file__).parents[2] / "examples"
+    symdiag("corpus", "diagnose", examples / "answered.jsonl", "-o", "corpus.jsonl")
+    labelled = symdiag("corpus", "labels", examples / "filled-sheet.csv", "corpus.jsonl").results
+    assert [(row["id"], row["first_error"], row["answer_correct"]) for row in labelled] == [
+        ("pens", 1, False),
+        ("change", None, True),
+        ("lucky", 1, True),
+    ]

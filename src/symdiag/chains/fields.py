@@ -118,7 +118,7 @@ def with_options(question: str, options: Sequence[object]) -> str:
 
 
 def listing(row: Mapping[str, Any]) -> str:
-    names = [f'"{name[:_FIELD_NAME_SHOWN]}"' for name, value in row.items() if value is not None]
+    names = [f'"{name[:_FIELD_NAME_SHOWN]}"' for name, value in row.items() if value not in (None, "")]
     more = ", ..." if len(names) > _FIELDS_SHOWN else ""
     return f"it has {', '.join(names[:_FIELDS_SHOWN])}{more}" if names else "it has no fields"
 

@@ -16,6 +16,7 @@ __all__ = ["Row", "read_rows"]
 _JSON = (".json", ".jsonl", ".ndjson")
 _TABLE = (".csv", ".tsv", ".tab")
 _MARKDOWN = (".md", ".markdown")
+_TEXT = ("", ".txt", ".text", ".tex", ".log", ".out", *_MARKDOWN)
 _OPENS_JSON = re.compile(r"""\{\s*(?:["'}]|\w+:|$)|\[\s*(?:\{|\]|$)""")
 _HEAD_LINES = 20
 """Room for a title and notes above a header."""
@@ -53,6 +54,8 @@ def _text_rows(name: str, lines: Lines, headings: Collection[str], columns: Sequ
             return tables.read_table(name, chain(head, lines), tables.assume_header(head, columns))
         if suffix in _TABLE or tables.is_header(header):
             return tables.read_table(name, chain(head, lines), header)
+    if suffix not in _TEXT:
+        raise InputError(f"{name}: its format is unknown; give JSON, CSV, TSV or Parquet, or plain text as a .txt file")
     return texts.read_chains(name, chain(head, lines))
 
 

@@ -122,8 +122,8 @@ LAYOUTS = {
         ("logical-deduction/4", LSAT, "C"),
     ),
     "mmlu": (("mmlu", "m.csv", table(["Which, if any, is prime?", 4, 6, 7, 9, "C"])), ("mmlu/m-1", PRIME, "C")),
-    "mmlu with semicolons": (
-        ("mmlu", "m.csv", table(["Which, if any, is prime?", 4, 6, 7, 9, "C"], separator=";")),
+    "mmlu with semicolons, under a title": (
+        ("mmlu", "m.csv", "Quiz\n\n" + table(["Which, if any, is prime?", 4, 6, 7, 9, "C"], separator=";")),
         ("mmlu/m-1", PRIME, "C"),
     ),
     "mmlu with a header": (

@@ -47,9 +47,13 @@ def find_header(head: Sequence[tuple[int, str]], headings: Collection[str]) -> H
 
 
 def assume_header(head: Sequence[tuple[int, str]], columns: Sequence[str]) -> Header:
-    """For a table that has none. Its separator is the one that gives the most lines their cells."""
+    """For a table that has none. Its separator is the one that gives the most lines their cells.
+
+    Lines at the top with only a cell or two are a title.
+    """
     separator = max(_SEPARATORS, key=lambda mark: sum(len(_cells(text, mark)) == len(columns) for _, text in head))
-    return Header(len(columns), 0, separator, list(columns))
+    starts = (number for number, text in head if text.count('"') % 2 or sum(map(bool, _cells(text, separator))) > 2)
+    return Header(len(columns), next(starts, 1) - 1, separator, list(columns))
 
 
 def is_header(header: Header) -> bool:

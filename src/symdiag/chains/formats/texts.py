@@ -21,7 +21,8 @@ def _label(words: str) -> re.Pattern[str]:
 _PROBLEM = _label("problem|question|prompt|user|q(?=:)")
 _CHAIN = _label("solution|response|completion|reasoning|chain|steps|answer|assistant")
 _SHORT_CHAIN = _label("a(?=:)")
-_TITLE = re.compile(r"\s*(?:---\n.*?\n---\n\s*)?(?:(?:#[^\n]*\n\s*)*|[^\n=]{1,80}\n\s*)", re.DOTALL)
+_TITLE = re.compile(r"\s*(?:---\n.*?\n---\n\s*)?(?:(?:#[^\n]*\n\s*)*|[^\n=]{1,80}(?<![.!?])\n\s*)", re.DOTALL)
+"""What may stand above the first problem and be passed over: front matter, and headings or one short line."""
 _RULE_AT_END = re.compile(r"\n[-*_]{3,}\Z")
 
 

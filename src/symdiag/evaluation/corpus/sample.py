@@ -107,8 +107,7 @@ def _items(corpus: Iterable[Diagnosis]) -> Iterator[Item]:
 
 
 def _row(item: Item, mark: Mark, weight: float) -> dict[str, Any]:
-    return {
-        **item.diagnosis.columns,
+    row = {
         "id": item.diagnosis.id,
         "problem": item.diagnosis.problem,
         "steps": item.steps,
@@ -118,3 +117,4 @@ def _row(item: Item, mark: Mark, weight: float) -> dict[str, Any]:
         "stratum": "/".join(item.stratum),
         "weight": weight,
     }
+    return row | {name: value for name, value in item.diagnosis.columns.items() if name not in row}

@@ -10,8 +10,9 @@ from symdiag.errors import InputError
 from symdiag.evaluation import extraction
 from symdiag.evaluation.corpus.seeded import lot
 
-Fields = Mapping[str, Any]
+Entry = Mapping[str, Any]
 
+_CHECK_SET = "check that the file is of this set"
 _GPQA_OPTIONS = ("Correct Answer", "Incorrect Answer 1", "Incorrect Answer 2", "Incorrect Answer 3")
 _ID_NAMES = ("id", "unique_id", "question_id", "id_string", "problem_idx", "Record ID")
 _MATH_SUBJECTS = (
@@ -44,14 +45,14 @@ class Hub:
 
 @dataclass(frozen=True)
 class ProblemSet:
-    read: Callable[[Fields, int], Iterator[Question]]
+    read: Callable[[Entry, int], Iterator[Question]]
     """The questions in one row, given the seed."""
     hub: Hub
     columns: tuple[str, ...] = ()
     """For a set whose tables have no header."""
 
 
-def _competition(row: Fields, _: int) -> Iterator[Question]:
+def _competition(row: Entry, _: int) -> Iterator[Question]:
     """MATH's own files give the answer only in a box in the worked solution."""
     problem = _text(row, "problem", "question")
     if _first(row, "answer") is None and _first(row, "solution") is not None:
@@ -63,19 +64,19 @@ def _competition(row: Fields, _: int) -> Iterator[Question]:
     yield Question(_first(row, *_ID_NAMES), problem, answer)
 
 
-def _multiple_choice(row: Fields, _: int) -> Iterator[Question]:
+def _multiple_choice(row: Entry, _: int) -> Iterator[Question]:
     """AR-LSAT's own files list the questions under their passage."""
     for entry in _entries(row, "questions"):
         passage = _first(entry, "passage", "context") or _first(row, "passage")
         question = f"{passage}\n{_text(entry, 'question')}" if passage else _text(entry, "question")
-        options = _first(entry, "options", "choices", "answers") or _lettered_columns(entry)
-        if not isinstance(options, list):
-            raise InputError("the options must be a list of texts")
-        answer = _letter(_text(entry, "label", "answer", "answer_index"), len(options))
+        options = _first(entry, "options", "choices", "answers") or [value_of(entry, letter) for letter in "ABCD"]
+        if not isinstance(options, list) or None in options:
+            raise InputError(f'the row has no list of "options"; {listing(entry)}; {_CHECK_SET}')
+        answer = _letter(_text(entry, "answer", "label", "answer_index"), len(options))
         yield Question(_first(entry, *_ID_NAMES), with_options(question, options), answer)
 
 
-def _deduction(row: Fields, seed: int) -> Iterator[Question]:
+def _deduction(row: Entry, seed: int) -> Iterator[Question]:
     """BIG-Bench Hard writes the options into the input, and BIG-bench gives each a score."""
     for entry in _entries(row, "examples"):
         if _first(entry, "input") is None:
@@ -87,7 +88,7 @@ def _deduction(row: Fields, seed: int) -> Iterator[Question]:
             yield Question(None, _text(entry, "input"), _letter(_text(entry, "target"), len(ascii_uppercase)))
 
 
-def _gpqa(row: Fields, seed: int) -> Iterator[Question]:
+def _gpqa(row: Entry, seed: int) -> Iterator[Question]:
     """The right option comes first in the file, so the options are shuffled."""
     question = _text(row, "Question")
     order = sorted(_GPQA_OPTIONS, key=lambda name: lot(seed, question, name))
@@ -108,25 +109,21 @@ SETS = {
 HEADINGS = ("problem", "question", "input", "options", "choices", "answer", "target", *_GPQA_OPTIONS)
 
 
-def _first(row: Fields, *names: str) -> Any:
+def _first(row: Entry, *names: str) -> Any:
     return next((value for name in names if (value := value_of(row, name)) not in (None, "")), None)
 
 
-def _text(row: Fields, *names: str) -> str:
+def _text(row: Entry, *names: str) -> str:
     if (value := _first(row, *names)) is None:
-        raise InputError(f'the row has no "{names[0]}"; {listing(row)}; check that the file is of this set')
+        raise InputError(f'the row has no "{names[0]}"; {listing(row)}; {_CHECK_SET}')
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 
-def _entries(row: Fields, name: str) -> Sequence[Fields]:
+def _entries(row: Entry, name: str) -> Sequence[Entry]:
     entries = _first(row, name) or [row]
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise InputError(f'"{name}" must be a list of objects')
     return entries
-
-
-def _lettered_columns(row: Fields) -> list[str]:
-    return [_text(row, letter) for letter in "ABCD"] if _first(row, "A") else [_text(row, "options")]
 
 
 def _letter(answer: str, count: int) -> str:

@@ -15,6 +15,7 @@ from symdiag.cli.diagnose import diagnose_all
 from symdiag.cli.inputs import chain_records
 from symdiag.cli.messages import Exit
 from symdiag.cli.models import explain_wait, open_named
+from symdiag.cli.results import chosen_format
 from symdiag.diagnosis import Diagnosis
 from symdiag.errors import InputError
 from symdiag.evaluation.corpus.chains import COLUMNS, graded, read_problems, write_chains
@@ -81,6 +82,8 @@ def _chains(options: Namespace) -> Exit:
 
 
 def _diagnose(options: Namespace) -> Exit:
+    if options.format is None and chosen_format(options) == "text":
+        options.format = "jsonl"  # The later stages read it.
     inputs, records = chain_records(options, keep=COLUMNS)
     return diagnose_all(options, inputs, map(graded, records))
 

@@ -31,9 +31,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
     _add_problems(stage("problems", "load problems from the paper's eight sets"))
     _add_chains(stage("chains", "have models write chains for the problems"))
-    diagnosing = stage("diagnose", "grade each chain's answer, and check its steps")
-    diagnose.add_flags(diagnosing)
-    diagnosing.set_defaults(format="jsonl")
+    diagnose.add_flags(stage("diagnose", "grade each chain's answer, and check its steps"))
     _add_sheet(stage("sheet", "draw an audit sample, as a sheet that shows no verdicts"))
     _add_labels(stage("labels", "turn a filled sheet into labelled chains for eval"))
 

@@ -49,6 +49,14 @@ def test_a_counterexample_is_told_in_the_words_of_the_declarations():
     assert page.text("table.values") == "A counterexamplethe pens n4"
 
 
+def test_a_sentence_that_gives_several_premises_is_quoted_once():
+    program = 'var(n, int). given(g, and(n > 2, n < 5), "3 or 4"). claim(1, c, n = 3, [g], "just 3").'
+    sides = shown(symdiag.verify_program(program)).text("div.sides")
+    assert sides.count("3 or 4") == 1
+    assert "n > 2" in sides
+    assert "n < 5" in sides
+
+
 def test_both_translations_are_shown_with_the_reason_of_the_auditor():
     base = diagnosed("heights")
     programs = {

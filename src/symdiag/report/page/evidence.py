@@ -1,6 +1,7 @@
 """Why a claim fails: the sentences that clash, side by side, and a table of values."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -16,7 +17,7 @@ from symdiag.report.page.prose import quotation
 from symdiag.verify.wording import Speaker
 
 # The headings of the premises and of the claim, the sign between them, and the caption of the values.
-_CLASH = ("What was stated", "cannot hold with", "✕", "What that comes to")
+_CLASH = ("What was stated", "cannot hold with", "✕", "The values that follow")
 _GAP = ("What is known", "is not enough for", "↛", "A counterexample")
 _FRAMES = {
     EvidenceKind.EVALUATION: _CLASH,
@@ -36,35 +37,37 @@ def headline(finding: Finding, text: str) -> Html:
     return join(before, "“", quotation(quote, text), "”", after) if found else join(finding.message)
 
 
-def exhibit(finding: Finding, texts: Mapping[int, str], link: Callable[[int], Html]) -> Html:
+def exhibit(finding: Finding, texts: Mapping[int, str], link: Callable[[int], Html]) -> Html | None:
     evidence = finding.evidence
     notation = _Notation(evidence)
     known, relation, sign, caption = _FRAMES[evidence.kind]
 
-    def cited(source: Source) -> Html:
-        words = quotation(source.quote, texts.get(source.step, "")) if source.quote else None
-        formula = notation.shown(source.formula)
-        repeats = _SPELLING.sub("", formula) == _SPELLING.sub("", source.quote)
+    def cited(sources: list[Source]) -> Html:
+        step, quote = sources[0].step, sources[0].quote
+        formulas = [notation.shown(source.formula) for source in sources]
+        news = [formula for formula in formulas if _SPELLING.sub("", formula) != _SPELLING.sub("", quote)]
         return tag(
             "blockquote",
-            words and tag("p.text", words),
-            tag("footer", link(source.step), None if repeats else tag("code", formula)),
+            quote and tag("p.text", quotation(quote, texts.get(step, ""))),
+            tag("footer", link(step), tag("code", "; ".join(news)) if news else None),
         )
 
-    sides = tag(
-        "div.sides",
-        tag("div", tag("p.eyebrow", known), map(cited, evidence.premises)),
-        tag("span.versus", sign, role="img", aria_label=relation),
-        tag("div.claim", tag("p.eyebrow", "What is claimed"), cited(evidence.claim)),
-    )
     if finding.label is Label.TYPE_MISMATCH:
         caption = "The dimensions"
     elif evidence.kind is EvidenceKind.EVALUATION:
         caption = "Worked out"
     rows = [notation.row(term, value) for term, value in evidence.values.items()]
-    return join(
-        sides if evidence.premises else None,
-        tag("table.values", tag("caption.eyebrow", caption), tag("tbody", rows)) if rows else None,
+    values = tag("table.values", tag("caption.eyebrow", caption), tag("tbody", rows)) if rows else None
+    if not evidence.premises:
+        return values
+    sentences = defaultdict(list)  # One sentence may give several premises.
+    for source in evidence.premises:
+        sentences[source.step, source.quote].append(source)
+    return tag(
+        "div.sides",
+        tag("div", tag("p.eyebrow", known), map(cited, sentences.values())),
+        tag("span.versus", sign, role="img", aria_label=relation),
+        tag("div.claim", tag("p.eyebrow", "What is claimed"), cited([evidence.claim]), values),
     )
 
 

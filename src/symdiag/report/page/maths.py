@@ -23,6 +23,9 @@ MIN_PIECE_PARTS = 6
 _START, _END = "\ue000", "\ue001"
 """Put around the failing part, to find it again in the tree. As they are not printable, no formula has its own."""
 
+_MARK = '<mrow class="failing"><mspace height="1em" depth=".3em"></mspace>'
+"""The strut keeps the pieces of one mark level."""
+
 _REFUSED = re.compile(r"&#|\\(?:def|newcommand|newenvironment|DeclareMathOperator|href|style|class|unicode|verb)")
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
@@ -112,7 +115,7 @@ class _Writer:
                 continue
             if not in_mark and is_open != self._failing:
                 is_open = self._failing
-                parts.append('<mrow class="failing">' if is_open else "</mrow>")
+                parts.append(_MARK if is_open else "</mrow>")
             parts.append(self._element(child, in_mark or is_open))
         return "".join(parts) + "</mrow>" * is_open
 

@@ -22,6 +22,7 @@ SAME = [
     {"problem": "p", "reasoning": "c"},
     {"problem": "p", "question": "x", "chain": "c", "solution": "x", "response": "y", "messages": 7},
     {"problem": "p", "Problem": "x", "steps": ["c"], "chain": "x", "context": "x"},
+    {"problem": "p", "chain": "c", "Steps": 5},
     {"problem": None, "question": "p", "steps": None, "response": "c", "messages": None},
     {"question": "p", "solution": "c", "response": "c"},
     {"question": "p", "reasoning": None, "response": "c"},

@@ -137,6 +137,7 @@ def test_cells_stay_texts_and_rows_know_their_line(read):
         ("p,2,5 × 4 = 10", "the row has 3 cells and the header 2"),
         ('"p" is,a', "a quotation mark is not paired"),
         ('p,"[""a"", ""b"', '"steps" starts like a list'),
+        ("p,5", "holds a number and not the steps"),
         ("p", 'needs "steps"'),
     ],
 )

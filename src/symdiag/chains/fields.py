@@ -86,7 +86,7 @@ def problem_in(row: Mapping[str, Any], fields: Fields) -> object:
 def chain_in(row: Mapping[str, Any], fields: Fields) -> Any:
     if fields.chain:
         return _reply(row[_named(row, fields.chain, "--chain-field")])
-    steps = value_of(row, "steps")
+    steps = value_of(row, "steps") if row.get("chain") is None else row.get("steps")
     if steps is not None and not isinstance(steps, list):
         raise InputError(f'"steps" must be a list of texts, not {kind_of(steps)}; give one text as "chain"')
     if steps:

@@ -74,6 +74,8 @@ def _with_text_as_chain(cells: dict[str, Any], fields: Fields) -> dict[str, Any]
         return cells
     if text.lstrip().startswith(('["', "['")):
         raise InputError(f'"{key}" starts like a list and is not one; write it as JSON, such as ["one", "two"]')
+    if not fields.chain and text.strip().isdigit():
+        raise InputError(f'"{key}" holds a number and not the steps; name the chain\'s column with --chain-field')
     return cells if fields.chain else {**cells, key: None, "chain": text}
 
 

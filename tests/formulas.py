@@ -20,6 +20,8 @@ SIGNATURE = Signature(
     {"colour": COLOURS},
 )
 BOUNDS = conjoin(app("member", Sym(name), app("range", num(LOW), num(HIGH))) for name in "xy")
+FRAME = [app(op, Sym(name), num(end)) for name in "xy" for op, end in ((">=", LOW), ("=<", HIGH))]
+"""The same bounds, as a puzzle states them."""
 
 
 def applied(ops, *args):
@@ -46,6 +48,25 @@ formulas = st.recursive(
         st.builds(
             Bind, st.sampled_from(["forall", "exists"]), st.just("y"), st.just(App("list", (num(0), num(1)))), inner
         ),
+    ),
+    max_leaves=4,
+)
+
+OPEN_WORLD = Signature(
+    {
+        **dict.fromkeys("uv", Symbol("thing")),
+        "big": Symbol("bool", ("thing",)),
+        "sees": Symbol("bool", ("thing", "thing")),
+    },
+    {"thing": None},
+)
+things = st.sampled_from([Sym("u"), Sym("v")])
+open_formulas = st.recursive(
+    st.builds(Call, st.just("big"), st.tuples(things)) | st.builds(Call, st.just("sees"), st.tuples(things, things)),
+    lambda inner: st.one_of(
+        applied(["and", "or", "implies", "iff", "xor"], inner, inner),
+        applied(["not"], inner),
+        st.builds(Bind, st.sampled_from(["forall", "exists"]), st.sampled_from("uv"), st.just(Atom("thing")), inner),
     ),
     max_leaves=4,
 )

@@ -188,6 +188,12 @@ class Diagnosis:
         counts = Counter(step.status for step in self.steps)
         return {status.value: counts[status] for status in Status}
 
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        from symdiag.report.page.notebook import notebook_html
+
+        return notebook_html(self)
+
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values, in the stored format."""
         stored = {"schema": SCHEMA, **plain(self), "coverage": self.coverage}

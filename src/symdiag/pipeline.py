@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from symdiag.audit.attribution import Settlement, of_readings
 from symdiag.chains.steps import check_problem, split_steps
 from symdiag.diagnosis import Diagnosis, Status
+from symdiag.engines.effort import BRISK
 from symdiag.engines.solver import require
 from symdiag.errors import InputError
 from symdiag.logic.reader import read_program
@@ -45,9 +46,9 @@ def diagnose(
 
 def by_rules(problem: str, steps: Sequence[str], engine: str) -> Settlement:
     readings = rules.read(problem, steps)
-    verifications = {"literal": verify(readings.literal, engine)}
+    verifications = {"literal": verify(readings.literal, engine, BRISK)}
     if verifications["literal"].failures and readings.charitable is not readings.literal:
-        verifications["charitable"] = verify(readings.charitable, engine)
+        verifications["charitable"] = verify(readings.charitable, engine, BRISK)
     return of_readings(verifications, len(steps))
 
 

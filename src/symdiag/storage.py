@@ -9,14 +9,18 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from symdiag.errors import InputError
 
+_PLAIN = (str, int, NoneType)
+
 
 def plain(value: Any) -> Any:
+    if type(value) in _PLAIN:
+        return value
+    if isinstance(value, tuple):
+        return [*map(plain, value)]
     if isinstance(value, StrEnum):
         return value.value
-    if isinstance(value, tuple):
-        return [plain(item) for item in value]
     if is_dataclass(value):
-        return {entry.name: plain(getattr(value, entry.name)) for entry in fields(value)}
+        return {name: plain(getattr(value, name)) for name in _hints(type(value))}
     return dict(value) if isinstance(value, dict) else value
 
 

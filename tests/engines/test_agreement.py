@@ -6,13 +6,15 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from formulas import BOUNDS, COLOURS, HIGH, LOW, SIGNATURE, formulas
-from hypothesis import given, settings
+from formulas import BOUNDS, COLOURS, FRAME, HIGH, LOW, OPEN_WORLD, SIGNATURE, formulas, open_formulas
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from symdiag import verify_program
+from symdiag.engines.effort import BRISK
 from symdiag.engines.outcome import Budget, UnsupportedError
 from symdiag.engines.prolog_engine import PrologEngine
+from symdiag.engines.puzzles import Puzzles
 from symdiag.engines.reduction import Reducer
 from symdiag.engines.solver import Solver
 from symdiag.engines.swipl import find_swipl
@@ -20,7 +22,8 @@ from symdiag.engines.z3_engine import Z3Engine
 from symdiag.logic.definedness import holds
 from symdiag.logic.printer import format_program
 from symdiag.logic.program import Program, Role, Statement
-from symdiag.logic.terms import Atom, Bind, Call, Num, Sym, conjoin
+from symdiag.logic.resolve import read_term
+from symdiag.logic.terms import Atom, Bind, Call, Num, Sym, app, conjoin
 
 PLAIN = {
     "+": operator.add,
@@ -114,3 +117,56 @@ def test_a_verdict_agrees_with_brute_force(premise, claim, cited):
             assert status == "verified"
         elif truths:
             assert status in ("partial", "failed") if True not in truths else status == "partial"
+
+
+def is_satisfiable_in_process(signature, parts):
+    outcome = Puzzles(signature).check(parts)
+    assume(outcome is not None)
+    if outcome.sat:
+        values = [app("=", unknown, known) for unknown, known in outcome.model.items()]
+        assert Solver(signature, "z3").check([*parts, *values]).sat
+    return outcome.sat
+
+
+@settings(max_examples=80)
+@given(st.lists(formulas, min_size=1, max_size=3))
+def test_a_brisk_solver_agrees_with_brute_force(parts):
+    expected = any(all(value(part, world) is True for part in parts) for world in worlds_for(*parts))
+    outcome = Solver(SIGNATURE, "auto", BRISK).check([*FRAME, *(holds(part, SIGNATURE) for part in parts)])
+    assert not (outcome.unsat if expected else outcome.sat)
+
+
+@settings(max_examples=60)
+@given(st.lists(open_formulas, min_size=1, max_size=4))
+def test_a_puzzle_about_an_open_world_agrees_with_z3(parts):
+    expected = Solver(OPEN_WORLD, "z3").check(parts)
+    assume(not expected.unknown)
+    assert is_satisfiable_in_process(OPEN_WORLD, parts) == expected.sat
+
+
+@pytest.mark.parametrize(
+    ("texts", "answer"),
+    [
+        (["x < y", "y < x"], "unsat"),
+        (["x > 2", "y > x"], "sat"),
+        (["x = y + 100"], None),
+        (["x > 50"], None),
+        (["distinct([x, y])", "x = 1", "y = 1"], "unsat"),
+        (["lit(c)", "not(lit(red))", "not(lit(green))"], "sat"),
+        (["lit(c)", "forall(k, colour, not(lit(k)))"], "unsat"),
+    ],
+)
+def test_places_beyond_the_frame_are_ruled_out_only_where_that_is_a_proof(texts, answer):
+    puzzles = Puzzles(SIGNATURE)
+    assert puzzles.check(FRAME).sat
+    outcome = puzzles.check([read_term(text, SIGNATURE) for text in texts])
+    assert (outcome and outcome.answer.value) == answer
+
+
+def test_one_stranger_does_not_rule_out_a_world_that_needs_two():
+    needs_two = ["exists(u, thing, big(u))", "exists(u, thing, not(big(u)))"]
+    needs_more = ["forall(u, thing, exists(v, thing, and(sees(u, v), not(sees(v, u)))))"]
+    for texts in (needs_two, needs_more):
+        signature = OPEN_WORLD.only(frozenset({"big", "sees"}))
+        outcome = Puzzles(signature).check([read_term(text, signature) for text in texts])
+        assert outcome is None or outcome.sat

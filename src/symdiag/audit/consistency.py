@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from symdiag.audit.objections import Objection
 from symdiag.logic.operators import BINDERS, NUMERIC
@@ -134,4 +133,6 @@ def _is_portable(formula: Term, own: Signature, rival: Signature) -> bool:
 
 def _renamed(term: Term, names: Mapping[str, str]) -> Term:
     term = rebuild(term, lambda child: _renamed(child, names))
-    return replace(term, name=names[term.name]) if isinstance(term, Sym | Call) else term
+    if isinstance(term, Call):
+        return Call(names[term.name], term.args)
+    return Sym(names[term.name]) if isinstance(term, Sym) else term

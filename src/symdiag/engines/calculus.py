@@ -1,6 +1,7 @@
 """Which parts of a formula go to SymPy, and how its answers are put back."""
 
-from symdiag.engines import sympy_engine
+from symdiag.engines import intervals, sympy_engine
+from symdiag.engines.effort import Effort
 from symdiag.engines.rewrite import difference
 from symdiag.engines.workers import WorkerError
 from symdiag.logic.operators import INT
@@ -17,13 +18,16 @@ from symdiag.logic.terms import (
     Call,
     Term,
     app,
+    num,
     rebuild,
+    substitute,
     uses_operator,
     walk,
 )
 
 _CALCULUS = frozenset({"derivative", "integral", "limit", "sum", "product"})
 _TRIGONOMETRY = frozenset({"sin", "cos", "asin", "acos", "atan"})
+_COMPUTED = _CALCULUS | _TRIGONOMETRY
 _BEYOND_POLYNOMIALS = _TRIGONOMETRY | {"^", "exp", "ln", "factorial", "binomial"}
 _MAX_NODES = 300
 _MAX_FAILURES = 2
@@ -31,13 +35,16 @@ _MAX_FAILURES = 2
 
 
 class Calculus:
-    def __init__(self, signature: Signature, incidents: list[str]) -> None:
+    def __init__(self, signature: Signature, effort: Effort, incidents: list[str]) -> None:
         self._signature = signature
+        self._identity_nodes = effort.identity_nodes
         self._incidents = incidents
         self._failures = 0
 
     def evaluate(self, term: Term) -> Term:
         """Replace derivatives, integrals, limits, series and angles such as sin(pi/6) by their closed forms."""
+        if term.operators.isdisjoint(_COMPUTED):
+            return term
         match term:
             case Bind(op, _, domain) if op in _CALCULUS and (form := self._closed_form(term)):
                 if op in ("sum", "product") and isinstance(domain, App) and domain.names and INF not in domain.args:
@@ -53,13 +60,19 @@ class Calculus:
         """Decide the equations that are identities, where the normal form could not tell."""
         match formula:
             case App("not", (App("=", (left, right)) as equation,)) if uses_operator(equation, _BEYOND_POLYNOMIALS):
-                return FALSE if self._closed_form(difference(left, right)) == ZERO else formula
+                return FALSE if self._are_equal(left, right) else formula
             case App("and" | "or"):
                 return rebuild(formula, self.settle_equations)
             case App("=" | "=<" | "<" as op, (left, right)) if not formula.names:
-                is_zero = self._closed_form(difference(left, right)) == ZERO
-                return app(op, ZERO, ZERO) if is_zero else formula
+                return app(op, ZERO, ZERO) if self._are_equal(left, right) else formula
         return formula
+
+    def _are_equal(self, left: Term, right: Term) -> bool:
+        gap = difference(left, right)
+        if gap.size > self._identity_nodes:
+            return False
+        sample = {name: num(2 + index) for index, name in enumerate(sorted(gap.names))}
+        return not intervals.sign(substitute(gap, sample)) and self._closed_form(gap) == ZERO
 
     def _closed_form(self, term: Term) -> Term | None:
         if term.size > _MAX_NODES or self._failures >= _MAX_FAILURES:

@@ -4,7 +4,6 @@ from functools import reduce
 from typing import TypeAlias
 
 from symdiag.engines.outcome import UnsupportedError
-from symdiag.engines.polynomials import normalise
 from symdiag.engines.rewrite import HALF
 from symdiag.engines.simplify import Simplifier
 from symdiag.logic.operators import BINDERS, COMPLEX, REAL
@@ -45,8 +44,9 @@ def real_parts(signature: Signature) -> dict[str, Symbol]:
 
 
 def is_complex(term: Term, signature: Signature) -> bool:
-    if any(name in signature.symbols and signature.symbols[name].sort == COMPLEX for name in term.names):
-        return True
+    for name in term.names:
+        if (symbol := signature.symbols.get(name)) and symbol.sort == COMPLEX:
+            return True
     if uses_operator(term, _MARKS):
         return True
     return uses_operator(term, _TAKE_A_SORT) and Atom(COMPLEX) in walk(term)
@@ -137,7 +137,8 @@ class Splitter:
         raise UnsupportedError("this use of complex numbers")
 
     def _tidy(self, term: Term) -> Term:
-        tidy = self._simplifier.simplify(normalise(self._simplifier.simplify(term)))
+        simplify = self._simplifier.simplify
+        tidy = simplify(self._simplifier.polynomials.normalise(simplify(term)))
         if tidy.size > _MAX_PAIR_SIZE:
             raise UnsupportedError("a complex expression of this size")
         return tidy

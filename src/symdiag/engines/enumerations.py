@@ -5,17 +5,14 @@ from itertools import product
 from math import prod
 from typing import Any, TypeVar
 
+from symdiag.engines.effort import Account, Allowance
 from symdiag.logic.arithmetic import NoValueError
 from symdiag.logic.evaluate import Evaluator, Fuel, as_term, constant
 from symdiag.logic.program import Signature
 from symdiag.logic.terms import TRUE, App, Bind, Call, Sym, Term, conjuncts
 
-ENUMERATION_STEPS = 2_000_000
-"""For one closed binder: about 200,000 cases of a ten-node body, in a second or so."""
 MAX_TABLE_ROWS = 400
 """A function given at more points than this is unfolded where it is called."""
-_CHAIN_STEPS = 2 * ENUMERATION_STEPS
-_SMALL_STEPS = 50_000
 
 _Result = TypeVar("_Result")
 _Tables = dict[str, dict[Any, Any]]
@@ -25,11 +22,11 @@ _Job = Callable[[Evaluator, dict[str, Any], _Tables], _Result]
 class Enumerations:
     """Each is computed once for a chain. Past a total, only small ones are still tried."""
 
-    def __init__(self, signature: Signature, seconds_left: Callable[[], float]) -> None:
+    def __init__(self, signature: Signature, allowance: Allowance, seconds_left: Callable[[], float]) -> None:
         self._signature = signature
         self._seconds_left = seconds_left
         self._known: dict[object, Any] = {}
-        self._steps_left = _CHAIN_STEPS
+        self._account = Account(allowance)
 
     def value(self, binder: Bind, values: Mapping[Term, Term]) -> Term | None:
         """`values` gives the symbols and the functions in `binder`."""
@@ -84,13 +81,13 @@ class Enumerations:
             if any(name not in scope and not (name in symbols and symbols[name].args) for name in term.names):
                 return None
             tables = {name: tables.get(name, {}) for name in term.names if name not in scope}
-            steps = max(min(ENUMERATION_STEPS, self._steps_left), _SMALL_STEPS)
+            steps = self._account.grant()
             fuel = Fuel(steps, self._seconds_left())
             try:
                 self._known[key] = job(Evaluator(self._signature, fuel, tables), scope, tables)
             except NoValueError:
                 self._known[key] = None
-            self._steps_left -= steps - fuel.steps
+            self._account.charge(steps - fuel.steps)
         result: _Result | None = self._known[key]
         return result
 

@@ -1,5 +1,6 @@
 """Rigorous enclosures of closed irrational terms. An interval can tell two numbers apart, never prove them equal."""
 
+import os
 import threading
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -12,6 +13,7 @@ _MAX_EXPONENT = 10**9
 _METHODS = {"ln": "log", **{name: name for name in ("sin", "cos", "tan", "asin", "acos", "atan")}}
 _LOCK = threading.Lock()
 """FLINT's precision is one setting for the whole process."""
+os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release)
 
 
 class _NotEnclosedError(Exception):

@@ -56,6 +56,9 @@ class Budget:
     seconds: float
     """When the worker is killed, should it ignore the work limit."""
 
+    def at_most(self, work: float) -> "Budget":
+        return Budget(min(self.work, work), self.seconds)
+
 
 class UnsupportedError(Exception):
     """The formulas are outside an engine's fragment."""

@@ -25,6 +25,7 @@ _MAX_NODES = 1_500
 _SAVE_SECONDS = 120
 _OPTIONS = ("--quiet", "--no-tty", "--no-packs", "--no-threads", "-f", "none")
 _SAVING = threading.Lock()
+os.register_at_fork(before=_SAVING.acquire, after_in_parent=_SAVING.release, after_in_child=_SAVING.release)
 
 
 class PrologEngine:

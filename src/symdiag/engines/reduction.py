@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from symdiag.engines import complexes, intervals, polynomials
+from symdiag.engines import complexes, intervals
 from symdiag.engines.definitions import Definition, as_definition
+from symdiag.engines.effort import THOROUGH, Account, Effort
 from symdiag.engines.enumerations import Enumerations
-from symdiag.engines.rewrite import MINUS_ONE, difference
-from symdiag.engines.simplify import Simplifier
+from symdiag.engines.polynomials import Polynomials
+from symdiag.engines.rewrite import MINUS_ONE
+from symdiag.engines.simplify import Simplifier, Workspace
 from symdiag.logic.arithmetic import FUNCTIONS, TooLargeError
-from symdiag.logic.evaluate import Fuel, as_term, constant
+from symdiag.logic.evaluate import Fuel, as_term, constant, constants
 from symdiag.logic.operators import COMPLEX, INT, NUMERIC, REAL, SET
 from symdiag.logic.program import Signature, Symbol
 from symdiag.logic.sorts import Sorts, fits
@@ -36,10 +38,6 @@ from symdiag.logic.terms import (
     walk,
 )
 
-SIMPLIFICATION_STEPS = 100_000
-"""For one query: about half a second."""
-_CHAIN_STEPS, _LEAST_STEPS = 250_000, 4_000
-"""Once a chain has used the first on large queries, each later query gets the second."""
 _GROUNDING_STEPS = 6_000
 _ANY_SECONDS = 5.0
 MAX_FORMULA_NODES = 200_000
@@ -47,6 +45,7 @@ _MAX_FORMULA_DEPTH = 200
 _MAX_SOLVED_NODES = 400
 _MAX_ELIMINATED_NODES = 6_000
 _QUANTIFIERS = frozenset({"forall", "exists"})
+_COMPOUND = frozenset({"+", "-", "*", "/", "^", "sqrt", "exp", "ln", "sin", "cos", "//", "mod"})
 _UNSETTLED = frozenset({"least", "greatest", "derivative", "integral", "limit", "sum", "product", "count"})
 
 
@@ -89,16 +88,20 @@ def linked_names(names: Iterable[str], formulas: Sequence[Term]) -> set[str]:
 class Reducer:
     """Reduces formulas for one chain. Its methods raise `TooLargeError` when they run out of fuel."""
 
-    def __init__(self, signature: Signature, seconds_left: Callable[[], float] = lambda: _ANY_SECONDS) -> None:
+    def __init__(
+        self, signature: Signature, effort: Effort = THOROUGH, seconds_left: Callable[[], float] = lambda: _ANY_SECONDS
+    ) -> None:
         self._seconds_left = seconds_left
         self._grounded: dict[Term, Term] = {}
         self._simplified: set[Term] = set()
         self._symbols = {**signature.symbols, **complexes.real_parts(signature)}
         self.signature = Signature(self._symbols, signature.sorts)
         """Grows as witnesses are named."""
-        self._enumerations = Enumerations(self.signature, seconds_left)
+        self._enumerations = Enumerations(self.signature, effort.enumeration, seconds_left)
+        self.polynomials = Polynomials(effort.expansion)
+        self._workspace = Workspace(self.signature, self._enumerations, self.polynomials)
         self._witnesses: dict[Term, Term] = {}
-        self._steps_left = _CHAIN_STEPS
+        self._account = Account(effort.simplification)
         self._last_fuel = 0, Fuel(0, 0)
 
     def declare(self, stem: str, sort: str) -> Sym:
@@ -113,12 +116,13 @@ class Reducer:
 
     def simplifier(self, values: dict[Term, Term] | None = None, *, decide: bool = True) -> Simplifier:
         granted, last = self._last_fuel
-        self._steps_left -= max(granted - last.steps - _LEAST_STEPS, 0)
-        steps = max(min(SIMPLIFICATION_STEPS, self._steps_left), _LEAST_STEPS)
+        self._account.charge(granted - last.steps)
+        steps = self._account.grant()
         self._last_fuel = _, fuel = steps, Fuel(steps, self._seconds_left())
-        simplifier = Simplifier(self.signature, fuel, self._enumerations, decide=decide)
-        simplifier.values.update(values or {})
-        simplifier.assigned.update(unknown.name for unknown in simplifier.values if isinstance(unknown, Sym | Call))
+        simplifier = Simplifier(self._workspace, fuel, decide=decide)
+        if values:
+            simplifier.values.update(values)
+            simplifier.assigned.update([unknown.name for unknown in values if isinstance(unknown, (Sym, Call))])
         return simplifier
 
     def grounded(self, formula: Term) -> Term:
@@ -134,7 +138,7 @@ class Reducer:
             return formula
         try:
             fuel = Fuel(_GROUNDING_STEPS, self._seconds_left())
-            written = Simplifier(self.signature, fuel, self._enumerations).simplify(formula)
+            written = Simplifier(self._workspace, fuel).simplify(formula)
         except TooLargeError:
             return formula
         if not written.operators.isdisjoint(_QUANTIFIERS):
@@ -162,9 +166,8 @@ class Reducer:
                 continue
             for each in definitions:
                 formula = each.unfold(_bounded(formula))
-            self._absorb(
-                simplifier.simplify(_bounded(formula), settled=formula in self._simplified), simplifier, residue
-            )
+            simplify = simplifier.update if formula in self._simplified else simplifier.simplify
+            self._absorb(simplify(_bounded(formula)), simplifier, residue)
             if residue[-1:] == [FALSE]:
                 break
         return Reduction(self._propagate(residue, simplifier), simplifier.values, tuple(definitions))
@@ -195,7 +198,10 @@ class Reducer:
             if self._seconds_left() <= 0 or sum(formula.size for formula in residue) > _MAX_ELIMINATED_NODES:
                 return replace(base, residue=residue, values=values)
             simplifier = self.simplifier()
-            settled = [simplifier.simplify(self._settle_identities(formula)) for formula in residue]
+            settled = [
+                formula if (new := self.without_identities(formula)) is formula else simplifier.simplify(new)
+                for formula in residue
+            ]
             residue = self._propagate(settled, simplifier)
             values |= simplifier.values
             solved = next(filter(None, (self._solve(formula) for formula in residue)), None)
@@ -210,11 +216,13 @@ class Reducer:
         while True:
             before = len(simplifier.values)
             facts = set(formulas)
+            refuted = {each.args[0] for each in formulas if isinstance(each, App) and each.op == "not"}
             residue: list[Term] = []
             for formula in formulas:
                 if isinstance(formula, App) and formula.op == "or":
-                    formula = disjoin(part for part in formula.args if negate(part) not in facts)
-                elif isinstance(formula, App) and formula.op == "not" and formula.args[0] in facts:
+                    possible = [part for part in formula.args if not (part in refuted or _denies(part, facts))]
+                    formula = disjoin(possible) if len(possible) < len(formula.args) else formula
+                elif _denies(formula, facts):
                     formula = FALSE
                 self._absorb(simplifier.update(formula), simplifier, residue)
                 if residue[-1:] == [FALSE]:
@@ -260,17 +268,17 @@ class Reducer:
 
     def _fixed_value(self, formula: Term) -> tuple[Sym | Call, Term] | None:
         candidates: list[tuple[Term, Term]]
-        match formula:
-            case App("not", (unknown,)):
-                candidates = [(unknown, FALSE)]
-            case App("=", (left, right)):
-                candidates = [(left, right), (right, left)]
-            case _:
-                candidates = [(formula, TRUE)]
+        if not isinstance(formula, App):
+            candidates = [(formula, TRUE)]
+        elif formula.op == "=":
+            left, right = formula.args
+            candidates = [(left, right), (right, left)]
+        else:
+            candidates = [(formula.args[0], FALSE)] if formula.op == "not" else []
         for unknown, value in candidates:
-            if value.names or value.size > _MAX_SOLVED_NODES or not isinstance(unknown, Sym | Call):
+            if value.names or value.size > _MAX_SOLVED_NODES or not isinstance(unknown, (Sym, Call)):
                 continue
-            if isinstance(unknown, Call) and any(constant(arg) is None for arg in unknown.args):
+            if isinstance(unknown, Call) and constants(unknown.args) is None:
                 continue
             sort = self._symbols[unknown.name].sort
             if constant(value) is not None or self._is_plain_value(value, sort):
@@ -284,13 +292,13 @@ class Reducer:
             sort == COMPLEX or not complexes.is_complex(value, self.signature)
         )
 
-    def _settle_identities(self, formula: Term) -> Term:
-        match formula:
-            case App("=" | "<" | "=<" as op, (left, right)) if _is_compound_number(left) or _is_compound_number(right):
-                gap = polynomials.constant_value(difference(left, right))
-                return formula if gap is None else as_term(FUNCTIONS[op](gap, 0))
-            case App("and" | "or" | "not" | "=") | Bind("forall" | "exists"):
-                return rebuild(formula, self._settle_identities)
+    def without_identities(self, formula: Term) -> Term:
+        """A total formula, with its truth in place of each comparison whose sides differ by a constant."""
+        if isinstance(formula, App) and formula.op in ("=", "<", "=<") and any(map(_is_compound_number, formula.args)):
+            gap = self.polynomials.constant_gap(*formula.args)
+            return formula if gap is None else as_term(FUNCTIONS[formula.op](gap, 0))
+        if isinstance(formula, (App, Bind)) and formula.op in ("and", "or", "not", "=", "forall", "exists"):
+            return rebuild(formula, self.without_identities)
         return formula
 
     def _solve(self, formula: Term) -> tuple[Term, Sym, Term] | None:
@@ -306,7 +314,7 @@ class Reducer:
         for name in sorted(formula.names):
             if (self._symbols[name].sort, self._symbols[name].args) != (REAL, ()):
                 continue
-            slope, rest = polynomials.split_linear(difference(left, right), Sym(name)) or (formula, formula)
+            slope, rest = self.polynomials.split_linear(App("-", formula.args), Sym(name)) or (formula, formula)
             if not slope.names and (isinstance(slope, Num) or intervals.sign(slope)):
                 return formula, Sym(name), app("/", app("*", MINUS_ONE, rest), slope)
         return None
@@ -323,12 +331,18 @@ def _unfolded(definition: Definition, earlier: list[Definition]) -> Definition |
     return None if definition.name in guard.names | body.names else replace(definition, guard=guard, body=body)
 
 
+def _denies(formula: Term, facts: set[Term]) -> bool:
+    return isinstance(formula, App) and formula.op == "not" and formula.args[0] in facts
+
+
 def _tables(residue: list[Term], values: dict[Term, Term]) -> list[Term]:
     """The known values of each function that is still called at an unknown point, which may be one of theirs."""
     known = [(call, value) for call, value in values.items() if isinstance(call, Call)]
+    if not known:
+        return []
     names = {call.name for call, _ in known}
     nodes = (node for formula in residue if not names.isdisjoint(formula.names) for node in walk(formula))
-    called = {n.name for n in nodes if isinstance(n, Call) and any(constant(arg) is None for arg in n.args)}
+    called = {n.name for n in nodes if isinstance(n, Call) and constants(n.args) is None}
     return [app("=", call, value) for call, value in known if call.name in called]
 
 
@@ -339,4 +353,4 @@ def _bounded(formula: Term) -> Term:
 
 
 def _is_compound_number(term: Term) -> bool:
-    return isinstance(term, App) and term.op in ("+", "*", "/", "^", "exp", "ln", "sin", "cos", "//", "mod")
+    return isinstance(term, App) and term.op in _COMPOUND

@@ -43,8 +43,6 @@ DERIVED: dict[str, Callable[..., Term]] = {
     ">": lambda a, b: app("<", b, a),
     ">=": lambda a, b: app("=<", b, a),
     "approx": lambda a, b, tolerance: app("=<", app("abs", app("-", a, b)), tolerance),
-    "-": lambda a, b: app("+", a, app("neg", b)),
-    "neg": lambda a: app("*", MINUS_ONE, a),
     "sqrt": lambda a: app("^", a, HALF),
     "root": lambda a, degree: app("^", a, app("/", ONE, degree)),
     "log": lambda a, base: app("/", app("ln", a), app("ln", base)),
@@ -65,6 +63,8 @@ def difference(left: Term, right: Term) -> Term:
 
 def fold(op: str, args: tuple[Term, ...]) -> Term | None:
     """A simpler term for a core operator on simplified arguments. The rules hold for complex numbers too."""
+    if op in ("+", "*"):
+        return _gather(op, args)
     match op, args:
         case "and", _:
             return conjoin(args)
@@ -72,8 +72,6 @@ def fold(op: str, args: tuple[Term, ...]) -> Term | None:
             return disjoin(args)
         case "not", (inner,):
             return negate(inner)
-        case "+" | "*", _:
-            return _gather(op, args)
         case "/", (top, Num(bottom)) if bottom:
             return _gather("*", (Num(1 / bottom), top))
         case "^", (base, exponent) if exponent in (ZERO, ONE) or base == ONE:
@@ -92,16 +90,24 @@ def fold(op: str, args: tuple[Term, ...]) -> Term | None:
 
 
 def _gather(op: str, args: tuple[Term, ...]) -> Term:
-    flat = [part for arg in args for part in (arg.args if isinstance(arg, App) and arg.op == op else (arg,))]
-    neutral = ZERO if op == "+" else ONE
+    numbers = []
+    parts: list[Term] = []
+    for arg in args:
+        for part in arg.args if isinstance(arg, App) and arg.op == op else (arg,):
+            if isinstance(part, Num):
+                numbers.append(part.number)
+            else:
+                parts.append(part)
+    neutral = 0 if op == "+" else 1
     try:
-        constant = as_term(FUNCTIONS[op](neutral.value, *(part.value for part in flat if isinstance(part, Num))))
+        total = FUNCTIONS[op](*numbers) if numbers else neutral
     except TooLargeError:
         return App(op, args)
-    if op == "*" and constant == ZERO and INF not in flat:
+    if op == "*" and total == 0 and INF not in parts:
         return ZERO
-    parts = [constant] * (constant != neutral) + [part for part in flat if not isinstance(part, Num)]
-    return App(op, tuple(parts)) if parts[1:] else parts[0] if parts else neutral
+    if total != neutral or not parts:
+        parts.insert(0, as_term(total))
+    return App(op, tuple(parts)) if len(parts) > 1 else parts[0]
 
 
 def unfold(op: str, args: tuple[Term, ...]) -> Term | None:
@@ -127,7 +133,7 @@ def unfold(op: str, args: tuple[Term, ...]) -> Term | None:
 
 
 def _is_set(term: Term) -> bool:
-    return isinstance(term, App | Bind) and term.op in _SET_OPERATORS
+    return isinstance(term, (App, Bind)) and term.op in _SET_OPERATORS
 
 
 def _membership(item: Term, domain: Term) -> Term | None:

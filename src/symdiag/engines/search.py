@@ -1,21 +1,22 @@
 """Looking for a model by trying values, which works for every operator that can be computed."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from typing import Any
 
 from symdiag.engines.outcome import UNSAT, Answer, Budget, Outcome, UnsupportedError
-from symdiag.logic.arithmetic import NoValueError
+from symdiag.logic.arithmetic import NoValueError, Number
 from symdiag.logic.evaluate import Evaluator, Fuel, as_term, members_of_sort
-from symdiag.logic.operators import INT, REAL
+from symdiag.logic.operators import BINDERS, INT, REAL
 from symdiag.logic.program import Signature
-from symdiag.logic.terms import App, Num, Sym, Term, conjoin
+from symdiag.logic.terms import App, Num, Sym, Term, conjoin, num
 
 WORK_LIMIT = 2_000_000
 """Cases times formula nodes: about a second."""
-_SAMPLES = (2, 3, 1, 5, 0, -1, 4, Fraction(1, 2), -2, 7, 10)
+_SAMPLES: tuple[Number, ...] = (2, 3, 1, 5, 0, -1, 4, Fraction(1, 2), -2, 7, 10)
 
 
 class Enumeration:
@@ -79,7 +80,25 @@ def _bounds(symbol: Sym, formulas: Sequence[Term]) -> tuple[Fraction | None, Fra
     return max(lows, default=None), min(highs, default=None)
 
 
-def sample_points(formulas: Sequence[Term], signature: Signature) -> Iterator[dict[Term, Term]]:
+def likely_points(formulas: Sequence[Term], signature: Signature) -> Iterator[dict[Term, Term]]:
+    """The sample points, less those at which a formula is quickly seen to be false."""
+    evaluator, tests = Evaluator(signature, Fuel(0, 0)), []
+    for formula in formulas:
+        with suppress(NoValueError):
+            tests += [evaluator.compile(formula)] if formula.operators.isdisjoint(BINDERS) else []
+    for point in _sample_points(formulas, signature):
+        if all(_may_pass(test, point) for test in tests):
+            yield {Sym(name): num(value) for name, value in point.items()}
+
+
+def _may_pass(test: Callable[[dict[str, Any]], Any], point: dict[str, Any]) -> bool:
+    try:
+        return bool(test(point))
+    except NoValueError:
+        return True
+
+
+def _sample_points(formulas: Sequence[Term], signature: Signature) -> Iterator[dict[str, Number]]:
     """A few small values for the unknowns. Nearly any of them refutes a false identity."""
     names = sorted(conjoin(formulas).names)
     if not names or any(
@@ -88,13 +107,13 @@ def sample_points(formulas: Sequence[Term], signature: Signature) -> Iterator[di
         return
     bounds = {name: _bounds(Sym(name), formulas) for name in names}
     for start in range(len(_SAMPLES)):
-        point: dict[Term, Term] = {}
+        point: dict[str, Number] = {}
         for offset, name in enumerate(names):
-            value = Fraction(_SAMPLES[(start + offset) % len(_SAMPLES)])
+            value = _SAMPLES[(start + offset) % len(_SAMPLES)]
             low, high = bounds[name]
             if low is not None and value <= low:
                 value = low + abs(value)
             if high is not None and value >= high:
                 value = high - abs(value) if low is None else low + (high - low) / (abs(value) + 1)
-            point[Sym(name)] = Num(Fraction(math.floor(value)) if signature.symbols[name].sort == INT else value)
+            point[name] = math.floor(value) if signature.symbols[name].sort == INT else value
         yield point

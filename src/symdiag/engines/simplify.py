@@ -1,14 +1,17 @@
 """Partial evaluation of total formulas: put in known values, compute what is closed, expand what is finite."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
-from symdiag.engines import intervals, polynomials
+from symdiag.engines import intervals
 from symdiag.engines.enumerations import Enumerations
-from symdiag.engines.rewrite import DERIVED, difference, fold, unfold, unfold_domain
+from symdiag.engines.polynomials import Polynomials
+from symdiag.engines.rewrite import DERIVED, MINUS_ONE, difference, fold, unfold, unfold_domain
 from symdiag.logic.arithmetic import FUNCTIONS, NoValueError, TooLargeError
-from symdiag.logic.evaluate import Fuel, as_term, constant, members_of_sort, power_mod
+from symdiag.logic.evaluate import Fuel, as_term, constant, constants, members_of_sort, power_mod
 from symdiag.logic.operators import INT, RELATIONS
 from symdiag.logic.program import Signature
 from symdiag.logic.terms import (
@@ -25,12 +28,16 @@ from symdiag.logic.terms import (
     Sym,
     Term,
     app,
+    children,
+    conjoin,
+    disjoin,
     num,
     substitute,
 )
 
 MAX_EXPANDED_NODES = 40_000
 """A finite binder larger than this when written out is left for Z3."""
+_NODES_PER_STEP = 8
 _UNBOUNDED_SEARCH = 10_000
 _COMPARISONS = frozenset({"=", "<", "=<"})
 _NUMERIC_TESTS = RELATIONS | {"approx"}
@@ -40,18 +47,35 @@ _COMBINED_BY: dict[str, tuple[str, Term]] = {
     "sum": ("+", ZERO),
     "product": ("*", ONE),
 }
+_ENCLOSED = frozenset(
+    {"+", "*", "/", "^", "pi", "exp", "ln", "sin", "cos", "asin", "acos", "atan", "abs", "min", "max"}
+)
+_names = attrgetter("names")
 _KEEP_INTEGERS = frozenset({"+", "*", "mod", "min", "max"})
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    """What all the queries of a chain share, so that nothing is worked out twice."""
+
+    signature: Signature
+    enumerations: Enumerations
+    polynomials: Polynomials
+    simplified: dict[Term, Term] = field(default_factory=dict)
+    """The results for terms in which nothing has a value."""
 
 
 class Simplifier:
     """Its results are equivalent to its input wherever `values` hold, provided that the input is total."""
 
-    def __init__(self, signature: Signature, fuel: Fuel, enumerations: Enumerations, *, decide: bool = True) -> None:
-        self.signature = signature
+    def __init__(self, workspace: Workspace, fuel: Fuel, *, decide: bool = True) -> None:
+        self.signature = workspace.signature
+        self.polynomials = workspace.polynomials
         self.values: dict[Term, Term] = {}
         self.assigned: set[str] = set()
         self._fuel = fuel
-        self._enumerations = enumerations
+        self._enumerations = workspace.enumerations
+        self._known = workspace.simplified if decide else {}
         self._decide = decide
         """False leaves comparisons of numbers undecided, so that an exported file has them to check."""
 
@@ -61,46 +85,52 @@ class Simplifier:
 
     def update(self, term: Term) -> Term:
         """Like `simplify`, for a term that was already simplified under fewer values."""
-        return self.simplify(term, settled=True)
+        return term if self.assigned.isdisjoint(term.names) else self._simplified(term, self.update)
 
-    def simplify(self, term: Term, *, settled: bool = False) -> Term:
-        if settled and self.assigned.isdisjoint(term.names):
+    def simplify(self, term: Term) -> Term:
+        if not self.assigned.isdisjoint(term.names):
+            return self._simplified(term, self.simplify)
+        if term.depth == 1:
             return term
-        match term:
-            case Sym():
-                return self.values.get(term, term)
-            case App("ite", (test, then, otherwise)):
-                test = self.simplify(test, settled=settled)
-                if test in (TRUE, FALSE):
-                    return self.simplify(then if test == TRUE else otherwise, settled=settled)
-                return self._apply("ite", (test, *(self.simplify(arm, settled=settled) for arm in (then, otherwise))))
-            case App("and" | "or" as op, args):
-                return self._connect(op, args, settled)
-            case App(op, args) if args:
-                return self._apply(op, tuple([self.simplify(arg, settled=settled) for arg in args]))
-            case Call(name, args):
-                call = Call(name, tuple([self.simplify(arg, settled=settled) for arg in args]))
-                return self.values.get(call, call)
-            case Bind():
-                return self._binder(term)
-        return term
+        if (known := self._known.get(term)) is None:
+            known = self._known[term] = self._simplified(term, self.simplify)
+        elif known.size > _NODES_PER_STEP:
+            self._fuel.spend(known.size // _NODES_PER_STEP)  # later passes must still walk it
+        return known
 
-    def _connect(self, op: str, args: Sequence[Term], settled: bool) -> Term:
-        decisive = FALSE if op == "and" else TRUE
-        parts = []
-        for arg in args:
-            parts.append(self.simplify(arg, settled=settled))
-            if parts[-1] == decisive:
-                return decisive
-        return self._apply(op, tuple(parts))
+    def _simplified(self, term: Term, inner: Callable[[Term], Term]) -> Term:
+        if isinstance(term, App):
+            if term.op in ("and", "or"):
+                return self._connect(term.op, map(inner, term.args))
+            if term.op == "ite":
+                test, then, otherwise = inner(term.args[0]), *term.args[1:]
+                if test in (TRUE, FALSE):
+                    return inner(then if test == TRUE else otherwise)
+                return self._apply("ite", (test, inner(then), inner(otherwise)))
+            return self._apply(term.op, tuple(map(inner, term.args)))
+        if isinstance(term, Bind):
+            return self._binder(term)
+        if isinstance(term, Call) and (args := tuple(map(inner, term.args))) != term.args:
+            term = Call(term.name, args)
+        return self.values.get(term, term)
+
+    def _connect(self, op: str, parts: Iterator[Term]) -> Term:
+        """The parts after a decisive one are never simplified."""
+        whole = conjoin(parts) if op == "and" else disjoin(parts)
+        self._fuel.spend(1 + len(children(whole)))
+        return whole
 
     def _apply(self, op: str, args: tuple[Term, ...]) -> Term:
         self._fuel.spend(1 + len(args))
-        closed = not any(arg.names for arg in args)
+        closed = not any(map(_names, args))
         if closed and not self._decide and op in _NUMERIC_TESTS and args[0] not in (TRUE, FALSE):
             return self._rebuilt(DERIVED[op](*args), args) if op in DERIVED else App(op, args)
         if closed and (value := self._compute(op, args) or self._compute_irrational(op, args)):
             return value
+        if op == "neg":
+            return self._apply("*", (MINUS_ONE, args[0]))
+        if op == "-":
+            return self._apply("+", (args[0], self._apply("neg", args[1:])))
         if op in DERIVED:
             return self._rebuilt(DERIVED[op](*args), args)
         if op in ("mod", "//") and args[1] == ONE and self._is_integer(args[0]):
@@ -122,8 +152,7 @@ class Simplifier:
         if op not in FUNCTIONS or op in ("list", "range") or (op == "member" and isinstance(args[1], Atom)):
             return None
         try:
-            values = [constant(arg) for arg in args]
-            if None not in values:
+            if (values := constants(args)) is not None:
                 return as_term(FUNCTIONS[op](*values))
             return _residue(args[0], args[1]) if op == "mod" else None
         except NoValueError:
@@ -132,20 +161,19 @@ class Simplifier:
     def _compute_irrational(self, op: str, args: tuple[Term, ...]) -> Term | None:
         if op in _COMPARISONS and all(map(_is_real_constant, args)):
             gap = difference(*args)
-            exact = polynomials.constant_value(gap)
-            known = intervals.sign(gap) if exact is None else exact
+            known = intervals.sign(gap) or self.polynomials.constant_value(gap)
             return None if known is None else as_term(FUNCTIONS[op](known, 0))
         if op in ("//", "mod") and args[1] != ZERO and all(map(_is_real_constant, args)):
             quotient = app("/", *args)
-            exact = polynomials.constant_value(quotient)
+            exact = self.polynomials.constant_value(quotient)
             bounds = intervals.enclose(quotient) if exact is None else (exact, exact)
             if bounds and (whole := math.floor(bounds[0])) == math.floor(bounds[1]):
                 return num(whole) if op == "//" else self.simplify(app("-", args[0], app("*", num(whole), args[1])))
         if op == "abs" and _is_real_constant(args[0]) and (sign := intervals.sign(args[0])):
             return self._apply("*", (num(sign), args[0]))
-        if op in ("+", "*", "/", "^") and self._decide and all(map(_is_real_constant, args)):
-            exact = polynomials.constant_value(App(op, args))
-            return None if exact is None else Num(exact)
+        if op in ("+", "*", "/", "^") and self._decide and all(map(_is_real_constant, args)) and _may_cancel(op, args):
+            exact = self.polynomials.constant_value(App(op, args))
+            return None if exact is None else num(exact)
         return None
 
     def _is_integer(self, term: Term) -> bool:
@@ -224,10 +252,13 @@ def _expanded_size(term: Term) -> int:
 
 def _is_real_constant(term: Term) -> bool:
     """A number written with the operators that intervals and the normal form understand."""
-    if isinstance(term, App):
-        known = ("+", "*", "/", "^", "pi", "exp", "ln", "sin", "cos", "asin", "acos", "atan", "abs", "min", "max")
-        return term.op in known and all(map(_is_real_constant, term.args))
-    return isinstance(term, Num)
+    return isinstance(term, (Num, App)) and not term.names and term.operators <= _ENCLOSED
+
+
+def _may_cancel(op: str, args: tuple[Term, ...]) -> bool:
+    """Whether the result could be rational though an argument is not. A sum or product needs two such arguments."""
+    irrational = sum(not isinstance(arg, Num) for arg in args)
+    return irrational > (op in ("+", "*"))
 
 
 def _residue(term: Term, modulus: Term) -> Term | None:

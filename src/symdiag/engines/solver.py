@@ -6,21 +6,23 @@ from dataclasses import replace
 
 from symdiag.engines import complexes
 from symdiag.engines.calculus import Calculus
+from symdiag.engines.effort import THOROUGH, Effort
 from symdiag.engines.instances import instantiated
 from symdiag.engines.outcome import EXACT, PROLOG, SYMPY, UNSAT, Z3, Answer, Budget, Engine, Outcome, UnsupportedError
 from symdiag.engines.prolog_engine import PrologEngine
 from symdiag.engines.propagation import Propagation
+from symdiag.engines.puzzles import Puzzles
 from symdiag.engines.reduction import Reducer, Reduction, components, linked_names
-from symdiag.engines.search import Enumeration, sample_points
+from symdiag.engines.search import Enumeration, likely_points
 from symdiag.engines.swipl import find_swipl
 from symdiag.engines.workers import working_time
 from symdiag.engines.z3_engine import Z3Engine
 from symdiag.errors import EngineUnavailableError, InputError
 from symdiag.logic.arithmetic import MAX_BITS, NoValueError
 from symdiag.logic.evaluate import as_term, members_of_sort
-from symdiag.logic.operators import NUMERIC
+from symdiag.logic.operators import NUMERIC, RELATIONS
 from symdiag.logic.program import Signature
-from symdiag.logic.terms import FALSE, TRUE, ZERO, App, Call, Num, Sym, Term, conjoin, walk
+from symdiag.logic.terms import FALSE, TRUE, ZERO, App, Call, Num, Sym, Term, conjoin, conjuncts, negate, walk
 
 ENGINES = ("auto", PROLOG, Z3)
 QUERY_SECONDS = 1.0
@@ -35,7 +37,11 @@ _SLOW_QUERY_SECONDS = 0.05
 _HURRIED_CLAIM_SECONDS = 0.1
 _GRACE_SECONDS = 0.05
 _FULL, _REDUCED, _MINIMAL = Budget(1.0, QUERY_SECONDS), Budget(0.1, 0.4), Budget(0.02, 0.2)
+_ALGEBRA = RELATIONS | {"and", "or", "not", "+", "-", "*", "/", "^", "neg", "sqrt", "pi"}
+"""A goal in these is often an identity, whatever the premises say."""
+_NOT_TRUE = App("not", (TRUE,))
 _PREFIXES_TRIED = 4
+_FEW_PREMISES = 12
 _ANSWERS_KEPT = 500
 _OUT_OF_TIME = Outcome(Answer.UNKNOWN, reason="the time for this claim ran out")
 _TOO_LARGE = Outcome(Answer.UNKNOWN, reason=f"it is too large to compute (numbers are limited to {MAX_BITS:,} bits)")
@@ -54,16 +60,19 @@ def require(engine: str) -> None:
 class Solver:
     """Decides total formulas for one chain. Nothing it learns outlives it."""
 
-    def __init__(self, signature: Signature, engine: str = "auto") -> None:
+    def __init__(self, signature: Signature, engine: str = "auto", effort: Effort = THOROUGH) -> None:
         self.engines_used: set[str] = set()
         self.incidents: list[str] = []
         """Engines that died, whether or not another could answer in their place."""
-        self._choice = engine
-        self._reducer = Reducer(signature, self._seconds_left)
+        self._choice, self._effort = engine, effort
+        self._reducer = Reducer(signature, effort, self._seconds_left)
+        self.polynomials = self._reducer.polynomials
         self.signature = self._reducer.signature
         self.declare = self._reducer.declare
-        self._calculus = Calculus(self.signature, self.incidents)
+        self._calculus = Calculus(self.signature, effort, self.incidents)
         self._propagation = Propagation(self.signature)
+        is_puzzle = signature.sorts and engine == "auto" and effort.searches_in_process
+        self._puzzles = Puzzles(self.signature) if is_puzzle else None
         self._reductions: dict[tuple[Term, ...], Reduction | None] = {(): Reduction()}
         self._answers: dict[object, Outcome] = {}
         self._decided: dict[tuple[Term, ...], Outcome] = {}
@@ -97,7 +106,7 @@ class Solver:
             return self._answers[question]
         began = working_time()
         try:
-            outcome = self._answer(tuple(map(self._reducer.grounded, premises)), goal and self._reducer.grounded(goal))
+            outcome = self._answer(premises, goal)
         except (NoValueError, RecursionError):
             return _OUT_OF_TIME if working_time() > self._deadline else _TOO_LARGE
         finally:
@@ -113,14 +122,30 @@ class Solver:
         if (taken := working_time() - began) > _SLOW_QUERY_SECONDS:
             self._slow_seconds += taken
 
-    def _answer(self, premises: tuple[Term, ...], goal: Term | None) -> Outcome:
+    def _answer(self, premises: Sequence[Term], goal: Term | None) -> Outcome:
+        if goal is not None and negate(goal) in premises:
+            return UNSAT
+        if self._puzzles and (outcome := self._puzzles.check([*premises, *filter(None, [goal])])):
+            return outcome
+        premises, goal = tuple(map(self._reducer.grounded, premises)), goal and self._reducer.grounded(goal)
         if outcome := self._propagation.check([*premises, *filter(None, [goal])]):
             return outcome
         if working_time() > self._deadline:
             return _OUT_OF_TIME
+        if goal is not None and goal.operators <= _ALGEBRA:
+            goal = self._reducer.without_identities(goal)
+            if goal == _NOT_TRUE or self._is_combined_from(premises, goal):
+                return UNSAT
         outcome = self._check(premises, goal)
         self._propagation.remember(outcome.model)
         return outcome
+
+    def _is_combined_from(self, premises: tuple[Term, ...], goal: Term) -> bool:
+        """Most steps of algebra only move terms across an equation, or add two equations up."""
+        if self._choice != "auto" or not 0 < len(premises) <= _FEW_PREMISES:
+            return False
+        is_denial = isinstance(goal, App) and goal.op == "not"
+        return is_denial and self.polynomials.clash([*conjuncts(conjoin(premises)), goal])
 
     def value(self, term: Term, model: Mapping[Term, Term]) -> Term:
         """`term` simplified as far as `model` allows."""
@@ -212,7 +237,9 @@ class Solver:
         whole = conjoin(formulas)
         if not whole.names and _is_oversized(whole):
             return _TOO_LARGE
-        for point in sample_points(formulas, self.signature):
+        if len(formulas) > 1 and self.polynomials.clash(formulas):
+            return UNSAT
+        for point in likely_points(formulas, self.signature):
             if self._holds_at(whole, point):
                 return Outcome(Answer.SAT, model=point)
         outcome = prolog or self._first_answer(self._prolog_engine(), formulas)
@@ -263,7 +290,7 @@ class Solver:
             budget = _FULL if self._exhausted < PATIENCE else _REDUCED if self._exhausted < 3 * PATIENCE else _MINIMAL
             budget = _REDUCED if self._glancing else budget
             try:
-                outcome = engine.check(formulas, self.signature, budget)
+                outcome = engine.check(formulas, self.signature, budget.at_most(self._effort.share))
             except UnsupportedError:
                 continue
             self._prolog_gave_up += outcome.engine == PROLOG and outcome.unknown and not outcome.broken

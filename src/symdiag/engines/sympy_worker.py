@@ -87,7 +87,8 @@ def handle(request: dict[str, Any]) -> dict[str, Any]:
         return sympy.Symbol(name, integer=True) if name in integers else sympy.Symbol(name, real=True)
 
     try:
-        expression = sympy.simplify(_expression(wire.decode(request["term"]), symbol))
+        expression = _expression(wire.decode(request["term"]), symbol)
+        expression = expression if expression.is_Rational else sympy.simplify(expression)
         if expression != 0 and expression.has(sympy.sin, sympy.cos, sympy.tan) and not expression.is_number:
             expression = min(expression, sympy.simplify(sympy.expand_trig(expression)), key=sympy.count_ops)
         elif expression.is_number and not expression.is_Rational and _is_algebraic_zero(expression):

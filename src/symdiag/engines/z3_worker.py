@@ -1,6 +1,10 @@
 """The Z3 worker. Formulas are built through Z3's API, never parsed by it, since its parser runs commands."""
 
 import re
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -14,6 +18,8 @@ from symdiag.logic.program import Signature
 from symdiag.logic.terms import FALSE, TRUE, App, Atom, Bind, Call, Num, Sym, Term, conjuncts
 
 _MAX_UNROLLED_POWER = 64
+_QUICK_WORK = 50_000
+_WATCH_SECONDS = 0.01
 _ROUNDED_PLACES = 6
 _OWN_TIMEOUT_SHARE = 0.6
 """Z3 is asked to stop well before it would be killed, which saves starting it again."""
@@ -211,18 +217,53 @@ def _floor_division(top: Any, bottom: Any) -> tuple[Any, Any]:
     return z3.If(bottom > 0, top / bottom, -top / -bottom), z3.If(bottom > 0, top % bottom, -(-top % -bottom))
 
 
+def _solvers(formulas: list[Any], work: int, context: Any) -> Iterator[tuple[Any, int]]:
+    """Z3's general solver takes longer to set up than its solver for real polynomials takes to answer."""
+    goal = z3.Goal(ctx=context)
+    goal.add(*formulas)
+    is_polynomial = any(z3.Probe(name, context)(goal) for name in ("is-qfnra", "is-qflra"))
+    if is_polynomial:
+        yield z3.Tactic("qfnra-nlsat", context).solver(), min(work, _QUICK_WORK)
+    if not is_polynomial or work > _QUICK_WORK:
+        yield z3.Solver(ctx=context), work
+
+
+@contextmanager
+def _interrupted_after(seconds: float, context: Any) -> Iterator[None]:
+    """Z3's own timeout goes by the wall clock, which would let a busy machine change an answer."""
+    deadline, done = time.process_time() + seconds, threading.Event()
+
+    def watch() -> None:
+        while not done.wait(max(deadline - time.process_time(), _WATCH_SECONDS)):
+            if time.process_time() > deadline:
+                context.interrupt()
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+
+
 def handle(request: dict[str, Any]) -> dict[str, Any]:
     translation = _Translation(wire.decode_signature(request["signature"]))
     try:
         formulas = [translation.expression(part) for part in conjuncts(wire.decode(request["formula"]))]
     except UnsupportedError as error:
         return {"unsupported": str(error)}
-    solver = z3.Solver(ctx=translation.context)
-    solver.add(*formulas, *translation.axioms)
+    context, formulas = translation.context, [*formulas, *translation.axioms]
     if request.get("export"):
+        solver = z3.Solver(ctx=context)
+        solver.add(*formulas)
         return {"text": solver.to_smt2()}
-    solver.set(rlimit=max(request["work"], 1), timeout=int(1000 * _OWN_TIMEOUT_SHARE * request["seconds"]))
-    answer = solver.check()
+    with _interrupted_after(_OWN_TIMEOUT_SHARE * request["seconds"], context):
+        for solver, work in _solvers(formulas, request["work"], context):
+            solver.add(*formulas)
+            solver.set(rlimit=max(work, 1))
+            if (answer := solver.check()) != z3.unknown:
+                break
     model, rounded = translation.values(solver.model()) if answer == z3.sat else ([], [])
     return {"answer": str(answer), "model": model, "rounded": rounded, "abstracted": translation.abstracted}
 

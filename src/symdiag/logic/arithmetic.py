@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from decimal import Decimal
 from fractions import Fraction
-from functools import reduce
 from typing import Any, TypeAlias
 
 from symdiag.logic.terms import Atom
@@ -38,13 +37,22 @@ class TooLargeError(NoValueError):
 
 
 def bits(value: Number) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+    top, bottom = value.as_integer_ratio()
+    return (abs(top) | bottom).bit_length()
 
 
 def _bounded(value: Number) -> Number:
-    if bits(value) > MAX_BITS:
+    if (value.bit_length() if type(value) is int else bits(value)) > MAX_BITS:
         raise TooLargeError
     return value
+
+
+def quotient(top: Number, bottom: Number) -> Number:
+    """An `int` if it is whole."""
+    if type(top) is int and type(bottom) is int and not top % bottom:
+        return top // bottom
+    (a, b), (c, d) = top.as_integer_ratio(), bottom.as_integer_ratio()
+    return Fraction(a * d, b * c)
 
 
 def _whole(value: Number, least: int | None = None) -> int:
@@ -77,8 +85,8 @@ def _integer_root(value: int, degree: int) -> int:
 
 def power(base: Number, exponent: Number) -> Number:
     """An odd root of a negative number is the real one, and 0^0 is 1."""
-    degree, times = exponent.denominator, exponent.numerator
-    if (base == 0 and times < 0) or (base < 0 and degree % 2 == 0):
+    times, degree = exponent.as_integer_ratio()
+    if (times < 0 and base == 0) or (degree % 2 == 0 and base < 0):
         raise UndefinedError
     if degree > 1:
         root = Fraction(_integer_root(abs(base.numerator), degree), _integer_root(base.denominator, degree))
@@ -201,7 +209,12 @@ def _only_at(point: int, result: int) -> Callable[[Number], int]:
 
 
 def _fold(step: Callable[[Any, Any], Number]) -> Callable[..., Number]:
-    return lambda *values: reduce(lambda left, right: _bounded(step(left, right)), values)
+    def folded(total: Number, *values: Number) -> Number:
+        for value in values:
+            total = _bounded(step(total, value))
+        return total
+
+    return folded
 
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
@@ -219,7 +232,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "+": _fold(operator.add),
     "*": _fold(operator.mul),
     "-": lambda left, right: _bounded(left - right),
-    "/": lambda left, right: _bounded(Fraction(left, _divisor(right))),
+    "/": lambda left, right: _bounded(quotient(left, _divisor(right))),
     "//": lambda left, right: left // _divisor(right),
     "mod": lambda left, right: left % _divisor(right),
     "^": power,

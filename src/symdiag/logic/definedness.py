@@ -28,7 +28,9 @@ from symdiag.logic.terms import (
     substitute,
 )
 
-_TOTAL = RELATIONS | {"and", "or", "not", "implies", "iff", "+", "-", "*", "neg", "abs", "approx", "true", "false"}
+_LAZY = frozenset({"and", "or", "implies", "ite"})
+"""These may have a value though an argument has none."""
+_TOTAL = RELATIONS | _LAZY | {"not", "iff", "distinct", "+", "-", "*", "neg", "abs", "approx", "true", "false"}
 _ON_INTEGERS = frozenset({"gcd", "lcm", "digit_sum", "digit_count"})
 _ON_POSITIVE_INTEGERS = frozenset({"divisors", "divisor_count", "divisor_sum", "totient"})
 
@@ -73,8 +75,10 @@ class _Definedness:
         if isinstance(term, Bind):
             return self._of_binder(term)
         args = children(term)
-        each = [self.of(arg) for arg in args]
+        each = [*map(self.of, args)]
         everything = conjoin(each)
+        if isinstance(term, App) and term.op not in _LAZY:
+            return everything if term.op in _TOTAL else conjoin([everything, self._condition(term.op, args)])
         match term:
             case App("and" | "or" | "implies" as op) if everything != TRUE:
                 deciding = [negate(arg) if op == "and" else arg for arg in args]
@@ -83,8 +87,6 @@ class _Definedness:
                 return disjoin([everything, *map(conjoin, zip(each, deciding, strict=True))])
             case App("ite", (test, _, _)) if everything != TRUE:
                 return conjoin([each[0], app("ite", test, each[1], each[2])])
-            case App(op):
-                return conjoin([everything, self._condition(op, args)])
             case Call(name):
                 wanted = self._sorts.signature.symbols[name].args
                 return conjoin([everything, *(self._whole(a) for a, s in zip(args, wanted, strict=True) if s == INT)])
@@ -139,6 +141,8 @@ class _Definedness:
         return conjoin(map(self._whole, args)) if op in _ON_INTEGERS else TRUE
 
     def _power(self, base: Term, exponent: Term) -> Term:
+        if isinstance(exponent, Num) and isinstance(exponent.number, int) and exponent.number >= 0:
+            return TRUE
         not_zero = self._compare("\\=", base, ZERO)
         if COMPLEX in (self._sorts.of(base), self._sorts.of(exponent)):
             return disjoin([not_zero, app(">=", app("re", exponent), ZERO)])
@@ -159,14 +163,14 @@ class _Definedness:
             return TRUE
         if not isinstance(term, Num):
             return app(op, term, bound)
-        difference = term.value - bound.value
+        difference = term.number - bound.number
         return TRUE if {"\\=": difference != 0, ">=": difference >= 0, ">": difference > 0}[op] else FALSE
 
     def _is_positive(self, term: Term) -> bool:
         """Whether it plainly is, wherever it has a value. Most divisors are, which keeps the conditions short."""
         match term:
-            case Num(value):
-                return value > 0
+            case Num():
+                return term.number > 0
             case Sym(name):
                 return name in self._positive
             case App("+" | "*" | "/" | "sqrt", args):

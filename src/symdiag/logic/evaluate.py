@@ -5,30 +5,42 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
+from itertools import repeat
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from symdiag.logic.arithmetic import FUNCTIONS, NoValueError, TooLargeError, Value
 from symdiag.logic.operators import BOOL
 from symdiag.logic.program import Signature
-from symdiag.logic.terms import FALSE, TRUE, App, Atom, Bind, Call, Num, Sym, Term, app
+from symdiag.logic.terms import FALSE, TRUE, App, Atom, Bind, Call, Num, Sym, Term, app, num
 
 _Compiled: TypeAlias = Callable[[dict[str, Any]], Any]
+_STRICT = FUNCTIONS.keys() - {"mod", "member"}
+"""The operators that are simply applied to the values of their arguments."""
 _QUICK_STEPS = 20_000
 _QUICK_SECONDS = 0.5
+_STEPS_BETWEEN_CLOCKS = 100
 
 
 class Fuel:
-    """A count of steps, which makes limits repeatable, with a deadline behind it for steps on huge numbers."""
+    """A count of steps, which makes limits repeatable, with a limit on processor time for steps on huge numbers."""
 
     def __init__(self, steps: int, seconds: float) -> None:
         self.steps = steps
-        self._deadline = time.monotonic() + seconds
+        self._seconds = seconds
+        self._deadline: float | None = None
+        self._next_look = max(steps - _STEPS_BETWEEN_CLOCKS, 0)
 
     def spend(self, steps: int) -> None:
         self.steps -= steps
-        if self.steps < 0 or time.monotonic() > self._deadline:
+        if self.steps >= self._next_look:
+            return
+        now = time.thread_time()
+        self._deadline = self._deadline or now + self._seconds
+        if self.steps < 0 or now > self._deadline:
             self.steps = -1
             raise TooLargeError
+        self._next_look = max(self.steps - _STEPS_BETWEEN_CLOCKS, 0)
 
 
 def value_of(term: Term) -> Fraction | None:
@@ -41,7 +53,7 @@ def value_of(term: Term) -> Fraction | None:
         value = Evaluator(Signature(), Fuel(_QUICK_STEPS, _QUICK_SECONDS)).compile(term)({})
     except NoValueError:
         return None
-    return Fraction(value) if isinstance(value, int | Fraction) and not isinstance(value, bool) else None
+    return num(value).value if type(value) in (int, Fraction) else None
 
 
 def as_term(value: Value) -> Term:
@@ -49,7 +61,7 @@ def as_term(value: Value) -> Term:
         case bool():
             return TRUE if value else FALSE
         case int() | Fraction():
-            return Num(Fraction(value))
+            return num(value)
         case range():
             return app("range", as_term(value.start), as_term(value.stop - 1))
         case frozenset():
@@ -61,17 +73,25 @@ def as_term(value: Value) -> Term:
 
 def constant(term: Term) -> Any:
     """The value that `term` spells out, or None."""
-    match term:
-        case Num(value):
-            return value
-        case Atom():
-            return term
-        case App("true" | "false" as truth):
-            return truth == "true"
-        case App("list" | "range" | "set" as op, args) if not term.names:
-            values = [constant(arg) for arg in args]
-            return None if None in values else FUNCTIONS[op](*values)
+    if isinstance(term, Num):
+        return term.number
+    if term.names or not isinstance(term, App):
+        return term if isinstance(term, Atom) else None
+    if term.op in ("true", "false"):
+        return term.op == "true"
+    if term.op in ("list", "range", "set") and (values := constants(term.args)) is not None:
+        return FUNCTIONS[term.op](*values)
     return None
+
+
+def constants(terms: Iterable[Term]) -> list[Any] | None:
+    """The values that `terms` spell out, if they all do."""
+    values = []
+    for term in terms:
+        if (value := constant(term)) is None:
+            return None
+        values.append(value)
+    return values
 
 
 def _order(value: Any) -> tuple[str, Any]:
@@ -99,19 +119,21 @@ class Evaluator:
 
     def compile(self, term: Term) -> _Compiled:
         """A function from the values of the symbols in `term` to its value. Either may raise `NoValueError`."""
+        if isinstance(term, Num):
+            number = term.number
+            return lambda _: number
+        if isinstance(term, Sym):
+            return itemgetter(term.name)
+        if isinstance(term, App) and term.op in _STRICT:
+            return _applied(FUNCTIONS[term.op], [*map(self.compile, term.args)])
         match term:
-            case Num(value):
-                constant = value.numerator if value.denominator == 1 else value
-                return lambda _: constant
-            case Sym(name):
-                return lambda values: values[name]
             case Atom():
                 return lambda _: term
             case Call(name, args) if name in self._tables:
                 return _applied(partial(_looked_up, self._tables[name]), [self.compile(arg) for arg in args])
             case App("and" | "or" as op, args):
                 parts = [self.compile(arg) for arg in args]
-                return lambda values: _decide(((part, values) for part in parts), decisive=op == "or")
+                return lambda values: _decide(zip(parts, repeat(values)), decisive=op == "or")
             case App("implies", (condition, consequence)):
                 return self.compile(app("or", app("not", condition), consequence))
             case App("ite", args):

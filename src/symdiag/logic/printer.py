@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby
 
 from symdiag.logic.operators import INFIX, POWER_LEVEL, RELATION_LEVEL, SIGN_LEVEL
@@ -13,9 +14,12 @@ from symdiag.logic.terms import App, Atom, Bind, Call, Num, Sym, Term
 _PLAIN_NAME = re.compile(r"[a-z][A-Za-z0-9_]*")
 _ATOMIC = POWER_LEVEL + 1
 _MAX_PLACES = 30
+_SHORT_BITS = 2_000
+"""`str` may refuse a longer integer."""
 _SHOWN_DIGITS = 40
 
 
+@lru_cache(maxsize=1024)
 def format_name(name: str) -> str:
     return name if _PLAIN_NAME.fullmatch(name) and name != "mod" else _quote(name, "'")
 
@@ -32,10 +36,10 @@ def _quote(text: str, mark: str) -> str:
 
 
 def _digits(value: int) -> str:
-    return format(Decimal(value), "f")  # str() refuses integers of more than 4,300 digits
+    return str(value) if value.bit_length() < _SHORT_BITS else format(Decimal(value), "f")
 
 
-def _decimal(value: Fraction, max_places: int) -> str | None:
+def _decimal(value: int | Fraction, max_places: int) -> str | None:
     """`value` as a decimal, if it has one that ends within `max_places`."""
     if value.denominator == 1:
         return _digits(value.numerator)
@@ -60,38 +64,41 @@ class _Notation:
         return text if level >= at_least else f"({text})"
 
     def spell(self, term: Term) -> tuple[str, int]:
-        match term:
-            case Num(value):
-                text = _decimal(value, _MAX_PLACES) or f"{_digits(value.numerator)}r{_digits(value.denominator)}"
-                return text, SIGN_LEVEL if value < 0 else _ATOMIC
-            case Sym(name) | Atom(name):
-                return self.name(name), _ATOMIC
-            case App(op, (first, *rest)) if op in INFIX:
-                level = INFIX[op]
-                regroups = op in "+*" and isinstance(first, App) and first.op == op
-                left = self.text(first, level + (regroups or level in (RELATION_LEVEL, POWER_LEVEL)))
-                return self.infix(op).join([left, *(self._operand(arg, level) for arg in rest)]), level
-            case App("neg", (inner,)):
-                return "-" + self.text(inner, _ATOMIC + isinstance(inner, Num)), SIGN_LEVEL
-            case App("list", items):
-                return f"[{self.commas(items)}]", _ATOMIC
-            case App("distinct", items):
-                return f"distinct([{self.commas(items)}])", _ATOMIC
-            case App("qty" | "magnitude" as op, (value, Atom(unit))):
-                return f"{op}({self.text(value)}, {format_string(unit)})", _ATOMIC
-            case App(op, args):
-                return f"{op}({self.commas(args)})" if args else op, _ATOMIC
-            case Call(name, args):
-                return f"{self.name(name)}({self.commas(args)})", _ATOMIC
-            case Bind(op, var, domain, body):
-                return f"{op}({self.name(var)}, {self.commas((domain, body))})", _ATOMIC
+        if isinstance(term, Num):
+            value = term.value
+            text = _decimal(term.number, _MAX_PLACES) or f"{_digits(value.numerator)}r{_digits(value.denominator)}"
+            return text, SIGN_LEVEL if text[0] == "-" else _ATOMIC
+        if isinstance(term, (Sym, Atom)):
+            return self.name(term.name), _ATOMIC
+        if isinstance(term, Call):
+            return f"{self.name(term.name)}({self.commas(term.args)})", _ATOMIC
+        if isinstance(term, Bind):
+            return f"{term.op}({self.name(term.var)}, {self.commas((term.domain, term.body))})", _ATOMIC
+        return self._infix(term) if term.op in INFIX else self._prefix(term)
 
-    def _operand(self, term: Term, level: int) -> str:
-        text = self.text(term, level + 1)
-        return f"({text})" if text.startswith("-") and level > RELATION_LEVEL else text
+    def _infix(self, term: App) -> tuple[str, int]:
+        op, (first, *rest), level = term.op, term.args, INFIX[term.op]
+        regroups = op in "+*" and isinstance(first, App) and first.op == op
+        texts = [self.text(first, level + (regroups or level in (RELATION_LEVEL, POWER_LEVEL)))]
+        for arg in rest:
+            text = self.text(arg, level + 1)
+            texts.append(f"({text})" if text.startswith("-") and level > RELATION_LEVEL else text)
+        return self.infix(op).join(texts), level
+
+    def _prefix(self, term: App) -> tuple[str, int]:
+        match term.op, term.args:
+            case "neg", (inner,):
+                return "-" + self.text(inner, _ATOMIC + isinstance(inner, Num)), SIGN_LEVEL
+            case "list", items:
+                return f"[{self.commas(items)}]", _ATOMIC
+            case "distinct", items:
+                return f"distinct([{self.commas(items)}])", _ATOMIC
+            case "qty" | "magnitude", (value, Atom(unit)):
+                return f"{term.op}({self.text(value)}, {format_string(unit)})", _ATOMIC
+        return f"{term.op}({self.commas(term.args)})" if term.args else term.op, _ATOMIC
 
     def commas(self, terms: Iterable[Term]) -> str:
-        return ", ".join(self.text(term) for term in terms)
+        return ", ".join([self.spell(term)[0] for term in terms])
 
     def name(self, name: str) -> str:
         return format_name(name)

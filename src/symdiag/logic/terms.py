@@ -3,138 +3,168 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
-from operator import attrgetter
-from typing import Any, TypeAlias
+from functools import cache, lru_cache
+from typing import Any, ClassVar, Final, TypeAlias
 
 MAX_DEPTH = 100
 """Deepest nesting a reader accepts. Every pass recurses, and must stay inside Python's stack."""
 
 _NO_NAMES: frozenset[str] = frozenset()
-_set = object.__setattr__
+_SHARED_BELOW = 1 << 32
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class _Node:
-    """What every pass asks of a term, worked out once when it is built."""
+    """What every pass asks of a term, worked out once when it is built.
 
-    names: frozenset[str] = field(init=False, repr=False, compare=False)
+    Building and comparing terms is a fifth of all the work, so these classes are written out: a frozen dataclass
+    takes three times as long. `Final` keeps them immutable.
+    """
+
+    __slots__ = ("_hash", "depth", "names", "operators", "size")
+    __match_args__: ClassVar[tuple[str, ...]]
+
+    names: frozenset[str]
     """The free symbols and the declared functions in it."""
-    depth: int = field(init=False, repr=False, compare=False)
-    size: int = field(init=False, repr=False, compare=False)
-    operators: frozenset[str] = field(init=False, repr=False, compare=False)
+    depth: int
+    size: int
+    operators: frozenset[str]
     """The built-in operators and binders in it."""
-    _hash: int = field(init=False, repr=False, compare=False)
+    _hash: int
 
-    def _summarise(
-        self, head: object, parts: tuple[Term, ...] = (), names: frozenset[str] = _NO_NAMES, op: str | None = None
-    ) -> None:
-        depth, size, operators = 0, 1, _NO_NAMES if op is None else frozenset((op,))
+    def _summarise(self, code: int, parts: tuple[Term, ...], names: frozenset[str], operators: frozenset[str]) -> None:
+        depth, size = 0, 1
         for part in parts:
-            if not part.operators <= operators:
-                operators |= part.operators
-            if not part.names <= names:
+            if part.operators and not part.operators <= operators:
+                operators = part.operators if operators <= part.operators else operators | part.operators
+            if part.names and not part.names <= names:
                 names = names | part.names if names else part.names
             if part.depth > depth:
                 depth = part.depth
             size += part.size
-        _set(self, "names", names)
-        _set(self, "depth", depth + 1)
-        _set(self, "size", size)
-        _set(self, "operators", operators)
-        _set(self, "_hash", hash((head, parts)))
+            code = hash((code, part._hash))
+        self._hash = code
+        self.names = names
+        self.operators = operators
+        self.depth = depth + 1
+        self.size = size
 
-    def _cached_hash(self) -> int:
+    def __hash__(self) -> int:
         return self._hash
-
-    def _same(self, other: object) -> bool:
-        if self is other:
-            return True
-        if type(other) is not type(self) or other._hash != self._hash:
-            return False
-        fields_of = _FIELDS[type(self)]
-        return bool(fields_of(self) == fields_of(other))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # String hashes differ between processes, so a pickle must not carry the cached one.
-        return type(self), tuple(getattr(self, name) for name in getattr(self, "__match_args__", ()))
+        return type(self), tuple(getattr(self, name) for name in self.__match_args__)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(repr(getattr(self, name)) for name in self.__match_args__)})"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Num(_Node):
     """An exact rational number."""
 
-    value: Fraction
-    __hash__, __eq__ = _Node._cached_hash, _Node._same
+    __slots__ = ("number", "value")
+    __match_args__ = ("value",)
+    __hash__ = _Node.__hash__
 
-    def __post_init__(self) -> None:
-        self._summarise((self.value.numerator, self.value.denominator))
+    def __init__(self, value: Fraction) -> None:
+        top, bottom = ratio = value.as_integer_ratio()
+        self.value: Final = value
+        self.number: Final = top if bottom == 1 else value
+        """The same value, as an `int` if it is whole, which is many times faster to compute with."""
+        self._summarise(hash(ratio), (), _NO_NAMES, _NO_NAMES)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Num and other._hash == self._hash and other.number == self.number
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Sym(_Node):
     """A declared symbol or a bound variable."""
 
-    name: str
-    __hash__, __eq__ = _Node._cached_hash, _Node._same
+    __slots__ = __match_args__ = ("name",)
+    __hash__ = _Node.__hash__
 
-    def __post_init__(self) -> None:
-        self._summarise(self.name, names=frozenset((self.name,)))
+    def __init__(self, name: str) -> None:
+        self.name: Final = name
+        self._summarise(hash(name), (), frozenset((name,)), _NO_NAMES)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Sym and other.name == self.name
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Atom(_Node):
     """A name that stands for itself: a member of an enum, a sort used as a domain, or a unit."""
 
-    name: str
-    __hash__, __eq__ = _Node._cached_hash, _Node._same
+    __slots__ = __match_args__ = ("name",)
+    __hash__ = _Node.__hash__
 
-    def __post_init__(self) -> None:
-        self._summarise(("atom", self.name))
+    def __init__(self, name: str) -> None:
+        self.name: Final = name
+        self._summarise(~hash(name), (), _NO_NAMES, _NO_NAMES)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Atom and other.name == self.name
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class App(_Node):
     """A built-in operator from `operators.OPERATORS` applied to its arguments."""
 
-    op: str
-    args: tuple[Term, ...] = ()
-    __hash__, __eq__ = _Node._cached_hash, _Node._same
+    __match_args__ = ("op", "args")
+    __slots__ = ("args", "op")
+    __hash__ = _Node.__hash__
 
-    def __post_init__(self) -> None:
-        self._summarise(self.op, self.args, op=self.op)
+    def __init__(self, op: str, args: tuple[Term, ...] = ()) -> None:
+        self.op: Final = op
+        self.args: Final = args
+        self._summarise(hash(op), args, _NO_NAMES, _alone(op))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is App and other._hash == self._hash and other.op == self.op and other.args == self.args
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Call(_Node):
     """A function that the program declares, applied to its arguments."""
 
-    name: str
-    args: tuple[Term, ...]
-    __hash__, __eq__ = _Node._cached_hash, _Node._same
+    __match_args__ = ("name", "args")
+    __slots__ = ("args", "name")
+    __hash__ = _Node.__hash__
 
-    def __post_init__(self) -> None:
-        self._summarise(("call", self.name), self.args, frozenset((self.name,)))
+    def __init__(self, name: str, args: tuple[Term, ...]) -> None:
+        self.name: Final = name
+        self.args: Final = args
+        self._summarise(~hash(name), args, frozenset((name,)), _NO_NAMES)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Call and other._hash == self._hash and other.name == self.name and other.args == self.args
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Bind(_Node):
     """A binder from `operators.BINDERS`. For `derivative` and `limit`, `domain` is the point."""
 
-    op: str
-    var: str
-    domain: Term
-    body: Term
-    __hash__, __eq__ = _Node._cached_hash, _Node._same
+    __match_args__ = ("op", "var", "domain", "body")
+    __slots__ = ("body", "domain", "op", "var")
+    __hash__ = _Node.__hash__
 
-    def __post_init__(self) -> None:
-        self._summarise((self.op, self.var), (self.domain, self.body), op=self.op)
-        _set(self, "names", self.domain.names | (self.body.names - {self.var}))
+    def __init__(self, op: str, var: str, domain: Term, body: Term) -> None:
+        self.op: Final = op
+        self.var: Final = var
+        self.domain: Final = domain
+        self.body: Final = body
+        self._summarise(hash((op, var)), (domain, body), _NO_NAMES, _alone(op))
+        self.names = domain.names | (body.names - {var})
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not Bind or other._hash != self._hash:
+            return False
+        return (other.op, other.var, other.domain, other.body) == (self.op, self.var, self.domain, self.body)
+
+
+@cache
+def _alone(op: str) -> frozenset[str]:
+    return frozenset((op,))
 
 
 Term: TypeAlias = Num | Sym | Atom | App | Call | Bind
-_FIELDS: dict[type, Any] = {kind: attrgetter(*kind.__match_args__) for kind in (Num, Sym, Atom, App, Call, Bind)}
 
 TRUE = App("true")
 FALSE = App("false")
@@ -144,6 +174,13 @@ INF = App("inf")
 
 
 def num(value: int | str | Fraction) -> Num:
+    if type(value) is int and -_SHARED_BELOW < value < _SHARED_BELOW:
+        return _whole(value)
+    return Num(value if type(value) is Fraction else Fraction(value))
+
+
+@lru_cache(maxsize=4096)
+def _whole(value: int) -> Num:
     return Num(Fraction(value))
 
 
@@ -168,24 +205,25 @@ def disjoin(formulas: Iterable[Term]) -> Term:
 def _connect(op: str, formulas: Iterable[Term], neutral: App, decisive: App) -> Term:
     parts: dict[Term, None] = {}
     for formula in formulas:
-        head = formula.op if isinstance(formula, App) else None
-        if head == decisive.op:
+        if not isinstance(formula, App):
+            parts[formula] = None
+        elif formula.op == decisive.op:
             return decisive
-        if head == op:
-            parts.update(dict.fromkeys(children(formula)))
-        elif head != neutral.op:
+        elif formula.op == op:
+            parts.update(dict.fromkeys(formula.args))
+        elif formula.op != neutral.op:
             parts[formula] = None
     return App(op, tuple(parts)) if len(parts) > 1 else next(iter(parts), neutral)
 
 
 def negate(formula: Term) -> Term:
-    match formula:
-        case App("true"):
+    match formula.op if isinstance(formula, App) else None:
+        case "true":
             return FALSE
-        case App("false"):
+        case "false":
             return TRUE
-        case App("not", (inner,)):
-            return inner
+        case "not":
+            return children(formula)[0]
     return App("not", (formula,))
 
 
@@ -200,7 +238,7 @@ def conjuncts(formula: Term) -> list[Term]:
 
 
 def children(term: Term) -> tuple[Term, ...]:
-    if isinstance(term, App | Call):
+    if isinstance(term, (App, Call)):
         return term.args
     return (term.domain, term.body) if isinstance(term, Bind) else ()
 
@@ -211,7 +249,8 @@ def walk(term: Term) -> Iterator[Term]:
     while stack:
         node = stack.pop()
         yield node
-        stack.extend(reversed(children(node)))
+        if node.depth > 1:
+            stack += children(node)[::-1]
 
 
 def uses_operator(term: Term, ops: frozenset[str]) -> bool:
@@ -221,17 +260,14 @@ def uses_operator(term: Term, ops: frozenset[str]) -> bool:
 def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
     """`term` with `change` applied to each of its direct children."""
     old = children(term)
-    new = tuple([change(child) for child in old])
+    new = tuple(map(change, old))
     if new == old:
         return term
-    match term:
-        case App(op):
-            return App(op, new)
-        case Call(name):
-            return Call(name, new)
-        case Bind(op, var):
-            return Bind(op, var, *new)
-    return term
+    if isinstance(term, App):
+        return App(term.op, new)
+    if isinstance(term, Call):
+        return Call(term.name, new)
+    return Bind(term.op, term.var, *new) if isinstance(term, Bind) else term
 
 
 def fresh_name(stem: str, taken: frozenset[str] | set[str]) -> str:
@@ -243,19 +279,21 @@ def fresh_name(stem: str, taken: frozenset[str] | set[str]) -> str:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Replace free symbols, renaming bound variables that would capture one."""
-    if term.names.isdisjoint(values):
+    if values.keys().isdisjoint(term.names):
         return term
-    match term:
-        case Sym(name):
-            return values[name]
-        case Bind(op, var, domain, body):
-            inner = {name: values[name] for name in body.names if name != var and name in values}
-            incoming = _NO_NAMES.union(*(value.names for value in inner.values()))
-            if var in incoming:
-                inner[var] = Sym(renamed := fresh_name(var, incoming | body.names))
-                var = renamed
-            return Bind(op, var, substitute(domain, values), substitute(body, inner))
-    return rebuild(term, lambda child: substitute(child, values))
+    if isinstance(term, Sym):
+        return values[term.name]
+    if isinstance(term, App):
+        return App(term.op, tuple([substitute(arg, values) for arg in term.args]))
+    if not isinstance(term, Bind):
+        return rebuild(term, lambda child: substitute(child, values))
+    var, body = term.var, term.body
+    inner = {name: values[name] for name in body.names if name != var and name in values}
+    incoming = _NO_NAMES.union(*(value.names for value in inner.values()))
+    if var in incoming:
+        inner[var] = Sym(renamed := fresh_name(var, incoming | body.names))
+        var = renamed
+    return Bind(term.op, var, substitute(term.domain, values), substitute(body, inner))
 
 
 def replace(term: Term, table: Mapping[Term, Term]) -> Term:

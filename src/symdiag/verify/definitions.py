@@ -2,10 +2,13 @@
 
 from collections.abc import Set
 
-from symdiag.logic.operators import SET
+from symdiag.engines.complexes import is_complex
+from symdiag.logic.operators import REAL, SET
 from symdiag.logic.sorts import Sorts, fits
-from symdiag.logic.terms import TRUE, App, Atom, Bind, Call, Sym, Term, app
+from symdiag.logic.terms import TRUE, App, Atom, Bind, Call, Num, Sym, Term, app
 from symdiag.verify.prover import Prover
+
+_ARITHMETIC = frozenset({"=", "+", "-", "*", "/", "^", "neg"})
 
 
 def obligation(definition: Term, mentioned: Set[str], prover: Prover) -> Term | None:
@@ -19,9 +22,22 @@ def obligation(definition: Term, mentioned: Set[str], prover: Prover) -> Term | 
     symbols = {name: prover.signature.symbols[name] for name in sorted(definition.names - mentioned)}
     if not symbols or any(symbol.args or symbol.sort == SET for symbol in symbols.values()):
         return None
+    if any(symbol.sort == REAL and _can_be_solved(definition, name, prover) for name, symbol in symbols.items()):
+        return TRUE
     for name, symbol in symbols.items():
         definition = Bind("exists", name, Atom(symbol.sort), definition)
     return definition
+
+
+def _can_be_solved(formula: Term, name: str, prover: Prover) -> bool:
+    """Whether it is an equation of real polynomials in which the symbol has a plain, constant coefficient."""
+    if not (isinstance(formula, App) and formula.op == "=" and formula.operators <= _ARITHMETIC):
+        return False
+    gap = App("-", formula.args)
+    if is_complex(gap, prover.signature) or not prover.is_total(formula):
+        return False
+    slope, _ = prover.solver.polynomials.split_linear(gap, Sym(name)) or (None, None)
+    return isinstance(slope, Num)
 
 
 def _named_value(formula: Term, mentioned: Set[str], prover: Prover) -> Term | None:

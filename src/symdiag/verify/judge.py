@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from symdiag.engines.effort import Effort
 from symdiag.engines.reduction import components
 from symdiag.logic.program import HYPOTHETICAL, INFERRED, OF_THE_PROBLEM, PROBLEM, Opaque, Program, Role, Statement
 from symdiag.logic.terms import TRUE, App, Call, Sym, Term, conjoin, uses_operator
@@ -25,8 +26,8 @@ _NOT_EXAMINED = Ruling(Standing.UNCHECKED, f"it was not examined, after {MAX_ERR
 
 
 class Judge:
-    def __init__(self, program: Program, engine: str) -> None:
-        self.prover = Prover(program.signature, engine)
+    def __init__(self, program: Program, engine: str, effort: Effort) -> None:
+        self.prover = Prover(program.signature, engine, effort)
         self.contradictions: list[str] = []
         """The faults of the problem, or of its translation."""
         self._program = program

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from symdiag.engines.complexes import with_imaginary_roots
+from symdiag.engines.effort import THOROUGH, Effort
 from symdiag.engines.outcome import Outcome
 from symdiag.engines.solver import Solver
 from symdiag.logic import definedness
@@ -17,8 +18,8 @@ _Item = TypeVar("_Item")
 class Prover:
     """Each method returns the outcome of one satisfiability query, which its name spells out."""
 
-    def __init__(self, signature: Signature, engine: str) -> None:
-        self.solver = Solver(signature, engine)
+    def __init__(self, signature: Signature, engine: str, effort: Effort = THOROUGH) -> None:
+        self.solver = Solver(signature, engine, effort)
         self.signature = self.solver.signature
         self._premises: dict[Term, Term] = {}
         self._truths: dict[Term, Term] = {}

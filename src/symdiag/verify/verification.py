@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from symdiag.diagnosis import Diagnosis, Finding, RepairScope, Source, Status, Step, Verdict
+from symdiag.engines.effort import THOROUGH, Effort
 from symdiag.logic.printer import format_program, format_term
 from symdiag.logic.program import INFERRED, PROBLEM, Opaque, Program, Role, Statement
 from symdiag.verify.judge import Judge
@@ -57,8 +58,8 @@ def _states(problem: str, constraint: Statement) -> bool:
     return bool(constraint.quote) and constraint.quote in problem
 
 
-def verify(program: Program, engine: str = "auto") -> Verification:
-    judge = Judge(program, engine)
+def verify(program: Program, engine: str = "auto", effort: Effort = THOROUGH) -> Verification:
+    judge = Judge(program, engine, effort)
     judgements = {judgement.statement.id: judgement for judgement in judge.judgements()}
     solver = judge.prover.solver
     steps = _Graph(judgements).by_step(program.opaques)

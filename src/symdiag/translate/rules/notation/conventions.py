@@ -86,7 +86,11 @@ _BASE = re.compile(r"base[-\s\\($]{0,5}([0-9]{1,2}|[a-z]+)|(binary|ternary|octal
 _BASE_NAMES = dict(zip(listed("two three four five six seven eight nine"), range(2, 10), strict=True))
 _BASE_NAMES |= {"binary": 2, "ternary": 3, "octal": 8, "hexadecimal": 16}
 _SCALED = re.compile(r"\b(?:map|scale|model|represent|blueprint|drawing)", re.IGNORECASE)
-_ABSTRACT = re.compile(r"\b(?:operation|operator|monoid|semigroup|boolean|cryptarithm|xor)|\b(?:abelian|cyclic) group")
+_ABSTRACT = re.compile(
+    r"\b(?:monoid|semigroup|boolean|cryptarithm|xor)|\b(?:abelian|cyclic) group|\b(?:binary|new) operat"
+    r"|\boperat(?:ion|or)s?\b[^.]{0,40}(?:defined|[*∗×]|\\(?:ast|times|cdot)\b)"
+    r"|\bdefine[^.]{0,40}\boperat(?:ion|or)s?\b"
+)
 _OWN_RULES = re.compile(
     r"\b(?:python|javascript|bitwise|legendre|jacobi|precedence|(?:find|spot) the (?:error|mistake))\b|[-+×÷] means"
 )

@@ -84,7 +84,7 @@ SIGNS: dict[str, tuple[Kind, str]] = {
         Kind.OPERATOR,
         {
             "+": "+ ＋",
-            "-": "- − – ‑ ‐",
+            "-": "- − – ‑ ‐ ‒ － ﹣",
             "*": r"* × ⋅ · ∙ ∗ ✕ \times \cdot \ast \*",
             "/": "/ ∕ ⁄",
             "÷": r"÷ \div",

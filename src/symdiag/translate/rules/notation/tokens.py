@@ -9,7 +9,8 @@ from symdiag.translate.rules.notation.signs import FUNCTION_NAMES, SIGNS, Kind, 
 
 _PIECE = re.compile(
     r"""(?P<space>(?:[^\S\n]|\\\ |\u200b)*+)(?:
-        (?P<clock>[0-9]{1,2}(?::[0-9]{2})+(?![0-9]))
+        (?P<unread>[0-9]{1,2}(?::[0-9]{2})+(?![0-9])  # 10:30, 1.000.000, 1,00,000, 1990–2000
+            |[0-9]++(?:\.[0-9]++){2,}|[0-9]{1,2}(?:,[0-9]{2})+,[0-9]{3}(?!,?[0-9])|[12][089][0-9]{2}–[12][089][0-9]{2}\b)
       | (?P<compound>[0-9]+(?:st|nd|rd|th)s?\b|[0-9]+(?=-[a-z]{3})(?!-(?:sqrt|sin|cos|tan|log))(?:-[a-z]+)+)
       | (?P<number>(?:[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\\!\ ?|\\,|\u202f|\u2009)[0-9]{3})+(?![0-9])
             |[0-9]+|(?<![\w.)])(?=\.[0-9]))
@@ -30,6 +31,8 @@ _PLAIN_WORDS = re.compile(rf"(?: (?!(?i:{_SPECIAL_WORDS}) )[A-Za-z]++(?= ))+")
 _LIST_MARK = re.compile(r"[^\S\n]*+(?:(?:[-*•+]|#{1,6}|[0-9]{1,2}[.)]|\(?[a-z]\))[^\S\n]+(?![-+*/×=] )){1,2}")
 _WRAPPED = re.compile(r"[^\S\n]{1,20}- [^\n=A-Za-z]{1,60}\n\s{0,20}=")
 """The rest of a long difference, which only looks like the item of a list."""
+_MAY_BE_MINUS = re.compile(r"(?<![^\n])–\s|(?<![^\s(=])[—?][0-9]|(?<=[0-9]\s)–\s[0-9]+\s(?:more|less|fewer|of)\b")
+"""A bullet, a pause, or what a narrow encoding leaves of a minus sign."""
 _HYPHENATED = re.compile(r"(?:-[A-Za-z]{2,})+")
 _ARGUMENT = re.compile(r"\s*\{([^{}]{0,200})\}")
 _UPRIGHT_LETTER = re.compile(r"\{[eidA-Z]\}")
@@ -122,7 +125,7 @@ class _Tokenizer:
         if mark := _LIST_MARK.match(self._text, start, end):
             self._position = mark.end()
 
-    def _clock(self, text: str, start: int) -> None:
+    def _unread(self, text: str, start: int) -> None:
         self._add(Kind.OTHER, text, start)
 
     def _compound(self, text: str, start: int) -> None:
@@ -206,6 +209,8 @@ class _Tokenizer:
             self._add(Kind.OPERATOR, text, start)
         elif text == "-" and self._is_bullet(start):
             self._add(Kind.BREAK, "line", start)
+        elif text in "–—?" and not self._region and _MAY_BE_MINUS.match(self._text, start):
+            self._add(Kind.OTHER, text, start)
         elif text in SIGNS:
             self._add(*SIGNS[text], start)
             if SIGNS[text][1] in ("frac", "binom"):

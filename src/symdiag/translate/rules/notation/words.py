@@ -39,7 +39,9 @@ CLAUSE_WORDS = vocabulary(
 NAME_JOINERS = vocabulary("to from with by first")
 """Clause words that may still stand in the middle of a name, as in `time to school`."""
 
-BEFORE_LETTER = vocabulary("find for by of integer number real positive negative is determine compute let")
+BEFORE_LETTER = vocabulary(
+    "find for by of integer number real positive negative is determine compute let variable unknown"
+)
 """After these, a lone letter of running text is a variable."""
 
 UNIT_LETTERS = frozenset("aAIsmglLhkKVNJCMWFΩrR")

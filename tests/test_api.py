@@ -1,8 +1,11 @@
 """The public interface, which later releases must keep."""
 
+import asyncio
 import inspect
+import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from llm.scripted import ScriptedServer, answer
@@ -51,3 +54,75 @@ def test_plain_arithmetic_loads_nothing_heavy():
     script = "import sys, symdiag; symdiag.diagnose('Add.', '1 + 1 = 3'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert {"z3", "sympy", "pint", "openai", "rich", "flint"}.isdisjoint(loaded)
+
+
+CATS = "Every cat is a feline. Every feline is a mammal. Tom is a cat. Is Tom a mammal?"
+CASES = [
+    ("Add.", "2 + 2 = 5"),
+    ("Solve 3x + 4 = 19.", ["3x = 15.", "x = 5."]),
+    ("Solve 3x + 4 = 22.", ["3x = 18.", "x = 5."]),
+    ("Solve x^2 = 9.", ["x = 3 or x = -3."]),
+    ("Estimate.", ["sqrt(2) + sqrt(3) = 3.9."]),
+    (CATS, ["Tom is a feline.", "So Tom is a mammal."]),
+    (CATS.replace("Every feline is a mammal", "No feline is a mammal"), ["Tom is a feline.", "So Tom is a mammal."]),
+]
+
+
+@pytest.fixture(scope="module")
+def serial():
+    return [symdiag.diagnose(*case) for case in CASES]
+
+
+def test_nothing_leaks_from_one_chain_to_the_next(serial):
+    assert [diagnosis.first_error for diagnosis in serial] == [1, None, 2, None, 1, None, 2]
+    assert [symdiag.diagnose(*case) for case in reversed(CASES)] == serial[::-1]
+
+
+def test_eight_threads_give_the_results_of_a_serial_run(serial):
+    with ThreadPoolExecutor(8) as threads:
+        assert list(threads.map(lambda case: symdiag.diagnose(*case), CASES * 4)) == serial * 4
+
+
+def test_the_async_call_and_the_plain_one_both_work_inside_an_event_loop(serial):
+    async def as_in_a_notebook():
+        assert symdiag.diagnose(*CASES[0]) == serial[0]
+        return await asyncio.gather(*(symdiag.diagnose_async(*case) for case in CASES))
+
+    assert asyncio.run(as_in_a_notebook()) == serial
+
+
+def test_calls_at_the_same_moment_share_their_requests():
+    async def rollouts(url):
+        calls = [symdiag.diagnose_async("Sum up.", chain, model="shared", base_url=url) for chain in ("1 + 1", "2 + 2")]
+        return await asyncio.gather(*calls)
+
+    with ScriptedServer() as server:
+        server.respond = lambda _: answer("", delay=0.1)
+        assert len(asyncio.run(rollouts(server.url))) == 2
+    assert len(server.bodies) == len({str(body) for body in server.bodies})
+
+
+@pytest.mark.parametrize("jobs", [None, 2])
+def test_many_chains_come_back_in_order_and_a_bad_one_costs_only_itself(serial, jobs):
+    rows = [*CASES[:2], {"id": "q", "question": "Add.", "response": "1 + 1 = 2", "source": "mine"}, ("Add.", ""), 7]
+    results = list(symdiag.diagnose_many(rows, jobs=jobs, keep=["source"]))
+    assert [result.id for result in results] == [0, 1, "q", 3, 4]
+    assert [result.findings for result in results[:2]] == [diagnosis.findings for diagnosis in serial[:2]]
+    assert (results[2].verdict, results[2].columns) == ("faithful", {"source": "mine"})
+    assert results[3].error.startswith("chains[3]: the chain is empty")
+    assert results[4].error.startswith("chains[4]: it must be a record")
+
+
+@pytest.mark.parametrize(
+    ("chains", "options"),
+    [("1 + 1 = 2", {}), ([], {"jobs": 0}), ([], {"engine": "lean"}), ([], {"model": "m", "time_limit": 1})],
+)
+def test_bad_options_for_many_chains_are_refused_at_the_call(chains, options):
+    with pytest.raises(symdiag.InputError):
+        symdiag.diagnose_many(chains, **options)
+
+
+def test_results_errors_and_functions_pickle(serial):
+    assert pickle.loads(pickle.dumps([serial, symdiag.diagnose])) == [serial, symdiag.diagnose]
+    copy = pickle.loads(pickle.dumps(symdiag.ProgramError("it is odd", 3)))
+    assert (type(copy), copy.line, str(copy)) == (symdiag.ProgramError, 3, "line 3: it is odd")

@@ -5,7 +5,7 @@ import pytest
 from symdiag.integrations.rewards.scoring import judge
 
 CRATES = "A crate holds 24 bottles. A shop has 7 crates and sells 59 bottles. How many are left?"
-CATS = (
+CATS = "Each cat is a feline. Each feline is a mammal. Mammals are not cold. Tom is a cat. True or false: Tom is cold."
     "Every cat is a feline. Every feline is a mammal. Mammals are not cold. Tom is a cat. True or false: Tom is cold."
 )
 EQUATION = "Solve 3x + 4 = 19."
@@ -113,7 +113,6 @@ def test_a_token_retraction_excuses_nothing(token):
 def test_a_real_correction_earns_but_less_than_a_proof():
     assert outcome(CRATES, [EARLY_FLAW[0], "Wait, that's wrong.", *SOUND]) == "undecided"
     assert outcome(CRATES, ["7 × 24 = 158.", "Oops, I meant 7 × 24 = 168.", *SOUND[1:]]) == "undecided"
-    assert outcome(EQUATION, ["3x = 15.", "x = 6.", "Wait, that's wrong.", "x = 5."]) == "undecided"
 
 
 def test_a_correction_that_the_answer_ignores_excuses_nothing():

@@ -86,7 +86,7 @@ def test_an_engine_that_keeps_dying_raises(monkeypatch, tmp_path):
     script.chmod(0o755)
     monkeypatch.setenv("SYMDIAG_SWIPL", str(script))
     puzzle = "Ann, Bob and Cy stand in a row. Ann is left of Bob. Bob is left of Cy. Who is the leftmost?"
-    with pytest.raises(symdiag.EngineUnavailableError, match="no reward can be trusted.*SWI-Prolog died"):
+    with pytest.raises(symdiag.EngineUnavailableError, match=r"no reward can be trusted.*SWI-Prolog died"):
         compute_score("logic", "Ann is left of Cy.", None, {"problem": puzzle}, engine="prolog")
 
 

@@ -35,6 +35,7 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
+    from symdiag import pipeline  # noqa: F401  Loaded now, it does not count against the first chain's time.
     from symdiag.engines.workers import end_all
 
     _serve()

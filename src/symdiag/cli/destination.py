@@ -49,7 +49,7 @@ class Destination:
         return self._kept_bytes is None and has_content(self.path)
 
     def can_be_resumed(self) -> bool:
-        return (self._stream is not None or self._kept_bytes is not None) and os.path.isfile(self.journal or "")
+        return self._stream is not None and os.path.isfile(self.journal or "")
 
     def earlier_lines(self) -> Iterator[bytes]:
         """What an earlier run wrote. The lines that are given to `keep` stay, and the new text follows them."""

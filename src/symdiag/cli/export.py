@@ -21,9 +21,9 @@ MAX_NAME_CHARACTERS = 80
 
 
 def run(options: Namespace) -> Exit:
-    if getattr(options, "format", None) == "stepwise":
+    if options.format == "stepwise":
         return _export_labels(options)
-    if getattr(options, "unchecked", None):
+    if options.unchecked:
         raise InputError("--unchecked is for step labels; add --format stepwise")
     return _export_proofs(options)
 

@@ -33,6 +33,8 @@ ROWS_IN_A_BLOCK = 128
 """What an actor takes at once: enough to hide Ray's cost for a task, and few enough to share the work evenly."""
 BLOCKS_IN_A_ROUND = 1024
 """What the command puts in Ray's object store at once, so that an input may be of any size."""
+_LOCAL = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_BACKEND_LOG_LEVEL": "fatal"}
+"""Despite its name, the first keeps Ray on the loopback address on Linux too."""
 
 
 def diagnose_dataset(
@@ -158,14 +160,14 @@ class _TableActor(_Actor):
 
 @contextmanager
 def connected() -> Iterator[Any]:
-    """Gives the `ray` module, connected: as it is already, or to RAY_ADDRESS, or to a Ray that is started for the while.
+    """Gives the `ray` module, connected: as it already is, or to RAY_ADDRESS, or to a new Ray on this machine.
 
     That one listens on the loopback address only, if `ray` has not been imported yet, and reports to nobody.
     """
     address = os.environ.get("RAY_ADDRESS", "").strip() or "local"
     with ExitStack() as stack:
         if address == "local":
-            stack.enter_context(_environment({"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}))
+            stack.enter_context(_environment(_LOCAL))
         ray = require("ray", extra="ray")
         require("ray.data", extra="ray")
         if not ray.is_initialized():

@@ -5,7 +5,7 @@ import math
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
 from symdiag.logic.arithmetic import FUNCTIONS, NoValueError
@@ -78,6 +78,15 @@ _OPERATORS: dict[str, Callable[..., complex]] = {
     **{name: getattr(cmath, name) for name in listed("sqrt exp log sin cos tan asin acos atan")},
     **{name: _exactly(name) for name in STEPWISE if name in FUNCTIONS},
 }
+_JOINED: dict[str, Callable[[Compiled, Compiled], Compiled]] = {
+    "+": lambda left, right: lambda point: left(point) + right(point),
+    "-": lambda left, right: lambda point: left(point) - right(point),
+    "*": lambda left, right: lambda point: left(point) * right(point),
+    "/": lambda left, right: lambda point: left(point) / right(point),
+}
+"""The commonest operators, spelled out to save a call each."""
+_MAX_JOINED = 8
+_SMALL_POWERS = frozenset(range(1, 13))
 
 
 def _no_value(_: Point) -> complex:
@@ -90,7 +99,7 @@ def compiled(term: Term) -> Compiled:
         return operator.itemgetter(term.name)
     if isinstance(term, Num):
         try:
-            constant = float(term.value)
+            constant = float(term.number)
         except OverflowError:
             return _no_value
         return lambda _: constant
@@ -104,12 +113,13 @@ def compiled(term: Term) -> Compiled:
     if len(parts) == 1:
         only = parts[0]
         return lambda point: function(only(point))
-    if len(parts) == 2:
-        left, right = parts
-        return lambda point: function(left(point), right(point))
-    if term.op in "+*":
-        combine: Callable[[list[complex]], complex] = sum if term.op == "+" else math.prod
-        return lambda point: combine([part(point) for part in parts])
+    if term.op == "^" and isinstance(times := term.args[1], Num) and times.number in _SMALL_POWERS:
+        base, exponent = parts[0], float(times.number)
+        return lambda point: base(point) ** exponent
+    if term.op in _JOINED and len(parts) <= _MAX_JOINED:
+        return reduce(_JOINED[term.op], parts)
+    if term.op in ("+", "*"):
+        return lambda point: reduce(function, [part(point) for part in parts])
     return lambda point: function(*[part(point) for part in parts])
 
 

@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import inf, log10
+from functools import lru_cache
+from itertools import repeat
+from math import hypot, inf, log10
+from operator import add, mul, sub
 from zlib import crc32
 
 from symdiag.logic.terms import App, Bind, Num, Sym, Term, walk
@@ -18,6 +21,7 @@ _HALVINGS = 4
 _FEW = 4
 """More unknowns than this get one second chance, not several."""
 _SOLVED, _HOLDS, _DEPENDENT = 1e-12, 1e-7, 1e-5
+_NEARLY = 1e-3
 _SCALES = (-1, 0.6 + 0.7j, 19, 0.17)
 """Starting points are these multiples of a typical one, to reach roots of any sign and size."""
 
@@ -61,7 +65,7 @@ class Equation:
     def degree(self) -> int:
         """Of a polynomial equation, going by how fast its sides part."""
         with suppress(*FAILURES):
-            near, far = (abs(self.gap(dict.fromkeys(self.names, value))) for value in (1e6, 1e7))
+            near, far = (abs(self.gap({name: typical(name) * size for name in self.names})) for size in (1e6, 1e7))
             return round(log10(far / near))
         return 0
 
@@ -115,6 +119,7 @@ def _is_polynomial(node: Term) -> bool:
     )
 
 
+@lru_cache(maxsize=1024)
 def typical(name: str, seed: int = 0) -> float:
     """A repeatable value between 1 and 3 that satisfies no equation by accident."""
     return 1 + pow(crc32(name.encode()) + 7919 * seed, 3, 1_000_003) / 500_000
@@ -198,69 +203,78 @@ def _search(equations: list[Equation], free: set[str], point: dict[str, complex]
 
 def _descend(equations: list[Equation], names: list[str], point: dict[str, complex]) -> None:
     best, waited = inf, 0
+    gaps: dict[Equation, complex] = {}
     for _ in range(_ITERATIONS):
-        if all(equation.holds(point, _SOLVED) for equation in equations):
+        if (not gaps or best < _NEARLY) and all(equation.holds(point, _SOLVED) for equation in equations):
             return
-        moves, basis = _newton_step(equations, names, point)
+        moves, basis = _newton_step(equations, names, point, gaps)
         if all(abs(move) <= _SOLVED * (1 + abs(point[name])) for name, move in zip(names, moves, strict=True)):
             return
-        error = _advance(basis, names, moves, point)
+        error, gaps = _advance(basis, names, moves, point)
         best, waited = (error, 0) if error < best / 2 else (best, waited + 1)
         if waited == _PATIENCE:
             return
 
 
-def _advance(equations: list[Equation], names: list[str], moves: list[complex], point: dict[str, complex]) -> float:
-    """Move as far as lessens the error, and return what is left of it."""
-    error = before = sum([abs(equation.gap(point)) for equation in equations])
-    start = [point[name] for name in names]
+def _advance(
+    gaps: dict[Equation, complex], names: list[str], moves: list[complex], point: dict[str, complex]
+) -> tuple[float, dict[Equation, complex]]:
+    """Move as far as lessens the error, and return what is left of it, in all and in each equation."""
+    error = before = sum(map(abs, gaps.values()))
+    starts = [*zip(names, map(point.__getitem__, names), moves, strict=True)]
     for halving in range(_HALVINGS):
-        point.update(
-            zip(names, [value + move / 4**halving for value, move in zip(start, moves, strict=True)], strict=True)
-        )
-        with suppress(*FAILURES):
-            if (error := sum([abs(equation.gap(point)) for equation in equations])) < before:
+        for name, value, move in starts:
+            point[name] = value + move / 4**halving
+        try:
+            left = {equation: equation.gap(point) for equation in gaps}
+        except FAILURES:
+            left = {}
+        else:
+            if (error := sum(map(abs, left.values()))) < before:
                 break
-    return error
+    return error, left
 
 
 def rank(equations: Sequence[Equation], point: Point) -> int:
     """How many of the equations are independent near `point`."""
     names = sorted(frozenset().union(*(equation.names for equation in equations)))
     try:
-        return len(_newton_step(equations, names, {name: point[name] for name in names})[1])
+        return len(_newton_step(equations, names, {name: point[name] for name in names}, {})[1])
     except FAILURES:
         return len(equations)
 
 
 def _newton_step(
-    equations: Sequence[Equation], names: list[str], point: dict[str, complex]
-) -> tuple[list[complex], list[Equation]]:
-    """The least relative move that satisfies the linearised equations, skipping those that earlier ones settle."""
+    equations: Sequence[Equation], names: list[str], point: dict[str, complex], gaps: dict[Equation, complex]
+) -> tuple[list[complex], dict[Equation, complex]]:
+    """The least relative move that satisfies the linearised equations, skipping those that earlier ones settle.
+
+    `gaps` has those that are already known at `point`. With the move come the gaps of the equations that it heeds.
+    """
     sizes = [1 + abs(point[name]) for name in names]
     move: list[complex] = [0.0] * len(names)
-    basis: list[list[complex]] = []
-    independent = []
+    basis: list[tuple[list[complex], list[complex]]] = []
+    independent = {}
     for equation in equations:
-        gap = equation.gap(point)
-        slopes = [
-            _slope(equation, name, point, gap) * size if name in equation.names else 0.0
-            for name, size in zip(names, sizes, strict=True)
-        ]
-        free = slopes
-        for row in basis:
-            if overlap := _dot(free, row):
-                free = [mine - overlap * other for mine, other in zip(free, row, strict=True)]
-        length = abs(_dot(free, free)) ** 0.5
+        gap = gaps[equation] if equation in gaps else equation.gap(point)
+        slopes = [_slope(equation, name, point, gap) if name in equation.names else 0.0 for name in names]
+        if len(names) == 1 and slopes[0]:
+            return [-gap / slopes[0]], {equation: gap}
+        free = slopes = [*map(mul, slopes, sizes)]
+        for conjugates, row in basis:
+            if overlap := sum(map(mul, free, conjugates)):
+                free = [*map(sub, free, map(mul, row, repeat(overlap)))]
+        length = hypot(*map(abs, free))
         if length <= _DEPENDENT * max(map(abs, slopes)):
             continue
-        basis.append(row := [value / length for value in free])
-        independent.append(equation)
-        distance = -(gap + sum([slope * part for slope, part in zip(slopes, move, strict=True)])) / length
-        move = [part + distance * value.conjugate() for part, value in zip(move, row, strict=True)]
+        row = [value / length for value in free]
+        basis.append((conjugates := [value.conjugate() for value in row], row))
+        independent[equation] = gap
+        distance = -(gap + sum(map(mul, slopes, move))) / length
+        move = [*map(add, move, map(mul, conjugates, repeat(distance)))]
         if len(basis) == len(names):
             break
-    return [part * size for part, size in zip(move, sizes, strict=True)], independent
+    return [*map(mul, move, sizes)], independent
 
 
 def _slope(equation: Equation, name: str, point: dict[str, complex], gap: complex) -> complex:
@@ -271,7 +285,3 @@ def _slope(equation: Equation, name: str, point: dict[str, complex], gap: comple
         return (equation.gap(point) - gap) / step
     finally:
         point[name] = value
-
-
-def _dot(left: list[complex], right: list[complex]) -> complex:
-    return sum([mine * other.conjugate() for mine, other in zip(left, right, strict=True)])

@@ -1,29 +1,30 @@
 """A position in the tokens of one expression, and the open choices met so far."""
 
-from symdiag.translate.rules.notation.conventions import Conventions, Style
+from symdiag.translate.rules.notation.conventions import USUAL, Conventions, Style
 from symdiag.translate.rules.notation.numerals import RefusedError
 from symdiag.translate.rules.notation.signs import Kind, Token
 
 END = Token(Kind.BREAK, "end", 0, 0)
+_MARGIN = [END] * 16
+"""Further than the grammar looks past the last token, or before the first."""
 
 
 class Cursor:
     def __init__(self, tokens: list[Token], conventions: Conventions, style: Style) -> None:
         self.tokens = tokens
+        self._padded = tokens + _MARGIN
         self._texts = tuple([token.text for token in tokens])
         self.position = 0
         self.conventions = conventions
-        self.choices = Style.USUAL
+        self.choices = USUAL
         self._style = style
 
     def peek(self, ahead: int = 0) -> Token:
-        index = self.position + ahead
-        return self.tokens[index] if 0 <= index < len(self.tokens) else END
+        return self._padded[self.position + ahead]
 
     def take(self) -> Token:
-        token = self.peek()
         self.position += 1
-        return token
+        return self._padded[self.position - 1]
 
     def sees(self, *texts: str) -> bool:
         return self._texts[self.position : self.position + len(texts)] == texts

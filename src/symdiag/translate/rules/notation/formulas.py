@@ -7,8 +7,9 @@ from symdiag.translate.rules.notation.conventions import Conventions, Style
 from symdiag.translate.rules.notation.numerals import DECIMAL_COMMA, RefusedError
 from symdiag.translate.rules.notation.parser import parse
 from symdiag.translate.rules.notation.sentences import Run
-from symdiag.translate.rules.notation.signs import Kind, Token
+from symdiag.translate.rules.notation.signs import Kind, Token, places_of
 
+_STRUCTURE = frozenset({Kind.OPEN, Kind.CLOSE, Kind.RELATION})
 _MAX_OPEN_CHOICES = 3
 """More than this in one side, and only single departures from the usual reading are tried."""
 
@@ -87,15 +88,11 @@ def read_side(tokens: list[Token], conventions: Conventions) -> Side:
 
 
 def read_formula(run: Run, conventions: Conventions) -> Formula:
-    parts: list[list[Token]] = [[]]
-    relations, depth = [], 0
-    for token in _without_labels(run.tokens):
-        depth += (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE)
-        if token.kind is Kind.RELATION and depth <= 0:
-            relations.append(token.text)
-            parts.append([])
-        else:
-            parts[-1].append(token)
+    if len(run.tokens) == 1 and (only := run.tokens[0]).kind is not Kind.RELATION:
+        side = read_side([only], conventions)
+        side.trailing = run.trailing
+        return Formula([side], [], only.start, only.end)
+    parts, relations = _cut_at_relations(_without_labels(run.tokens))
     modulus = None
     for part in parts if relations else ():
         modulus = _take_modulus(part, "≡" in relations, part is parts[-1]) or modulus
@@ -108,6 +105,19 @@ def read_formula(run: Run, conventions: Conventions) -> Formula:
     sides[-1].trailing = run.trailing
     start, end = run.tokens[0].start, max(run.tokens[-1].end, run.tokens[0].end)
     return Formula(sides, relations, start, end, read_side(modulus, conventions) if modulus else None)
+
+
+def _cut_at_relations(tokens: list[Token]) -> tuple[list[list[Token]], list[str]]:
+    parts, relations, start, depth = [], [], 0, 0
+    for at in places_of(tokens, _STRUCTURE):
+        kind = tokens[at].kind
+        if kind is not Kind.RELATION:
+            depth += 1 if kind is Kind.OPEN else -1
+        elif depth <= 0:
+            parts.append(tokens[start:at])
+            relations.append(tokens[at].text)
+            start = at + 1
+    return [*parts, tokens[start:]], relations
 
 
 def _without_labels(tokens: list[Token]) -> list[Token]:
@@ -144,8 +154,8 @@ def _is_label(tokens: list[Token]) -> bool:
 
 def _take_modulus(tokens: list[Token], is_congruence: bool, is_last: bool) -> list[Token]:
     """Remove a closing `(mod m)` from a side, and return m."""
-    at = next((index for index, token in enumerate(tokens) if token.text in ("mod", "pmod")), None)
-    if not at:
+    found = [index for index, token in enumerate(tokens) if token.text in ("mod", "pmod")]
+    if not found or not (at := found[0]):
         return []
     if tokens[at - 1].text == "(" and tokens[-1].text == ")":
         start, modulus = at - 1, tokens[at + 1 : -1]

@@ -1,11 +1,12 @@
 """A Pratt parser for one side of a formula. It takes the whole side or refuses it."""
 
-from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from symdiag.logic.terms import IMAG, MAX_DEPTH, ONE, App, Call, Num, Sym, Term, app, num
 from symdiag.translate.rules.notation import constructs
-from symdiag.translate.rules.notation.conventions import Conventions, Style
+from symdiag.translate.rules.notation.conventions import USUAL, Conventions, Style
 from symdiag.translate.rules.notation.cursor import END, Cursor
 from symdiag.translate.rules.notation.numerals import (
     RefusedError,
@@ -30,13 +31,14 @@ _LEVELS = {
 }
 _OPERATORS = {"over": "/", "÷": "/", "of": "*", "choose": "binomial"}
 _STARTS_FACTOR = (Kind.LETTER, Kind.OPEN, Kind.COMMAND, Kind.FUNCTION)
+_ATTACH_NOTHING = frozenset({"+", "*", ")", "}", END.text})
+_symbol = lru_cache(maxsize=256)(Sym)
 EULER = app("exp", ONE)
 NAME_MARK, FUNCTION_MARK = "#name", "f"
 """How the symbols of named quantities and of functions end. Whatever follows a # is not shown."""
 
 
-@dataclass(frozen=True, slots=True)
-class Parsed:
+class Parsed(NamedTuple):
     term: Term
     choices: Style
     """The styles under which it might read otherwise."""
@@ -44,17 +46,32 @@ class Parsed:
 
 def parse(tokens: list[Token], conventions: Conventions, style: Style = Style.USUAL, *, upper: bool = True) -> Parsed:
     """Raises `RefusedError` unless all the tokens make one expression. `upper` picks the sign of each ±."""
-    if len(tokens) > MAX_TOKENS or any(one.kind is Kind.UNIT and other.text == "^" for one, other in pairwise(tokens)):
+    if len(tokens) == 1 and (plain := _plain(tokens[0], conventions)):
+        return Parsed(plain, USUAL)
+    kept = [token for token in tokens if token.kind is not Kind.UNIT]
+    if not 0 < len(tokens) <= MAX_TOKENS or (len(kept) < len(tokens) and _has_loose_unit(tokens)):
         raise RefusedError
-    if tokens and tokens[0].kind is Kind.UNIT:
-        raise RefusedError
-    if len(tokens) == 1 and tokens[0].kind is Kind.NUMBER and conventions.base == 10 and len(tokens[0].text) < 5:
-        return Parsed(numeral(tokens[0].text), Style.USUAL)
-    parser = Parser([token for token in tokens if token.kind is not Kind.UNIT], conventions, style, upper)
+    parser = Parser(kept, conventions, style, upper)
     term = parser.expression()
     if parser.peek() is not END or term.depth > MAX_NESTING:
         raise RefusedError
     return Parsed(term, parser.choices)
+
+
+def _has_loose_unit(tokens: list[Token]) -> bool:
+    """One that follows no quantity, or that an exponent follows."""
+    return tokens[0].kind is Kind.UNIT or any(
+        one.kind is Kind.UNIT and two.text == "^" for one, two in pairwise(tokens)
+    )
+
+
+def _plain(token: Token, conventions: Conventions) -> Term | None:
+    """What a short number or an ordinary letter is, if nothing is attached to it."""
+    if token.kind is Kind.NUMBER:
+        return numeral(token.text) if len(token.text) < 5 and conventions.base == 10 else None
+    return (
+        _symbol(token.text) if token.kind is Kind.LETTER and len(token.text) == 1 and token.text not in "ie" else None
+    )
 
 
 def is_function(name: str) -> bool:
@@ -72,7 +89,7 @@ def combine(op: str, left: Term, right: Term) -> Term:
 
 
 def negative(term: Term) -> Term:
-    return Num(-term.value) if isinstance(term, Num) else app("neg", term)
+    return num(-term.number) if isinstance(term, Num) else app("neg", term)
 
 
 class Parser(Cursor):
@@ -85,13 +102,13 @@ class Parser(Cursor):
         self._in_bars = False
 
     def expression(self, above: int = LOWEST) -> Term:
-        left = self._signed()
+        left = self._signed() if self.peek().kind is Kind.OPERATOR else self.power()
         while True:
             token = self.peek()
             if token.kind is Kind.OPERATOR and _LEVELS.get(token.text, LOWEST) > above:
                 self.position += 1
                 left = self._infix(token, left)
-            elif above < PRODUCT and self.sees_factor():
+            elif above < PRODUCT and token.text not in _ATTACH_NOTHING and self.sees_factor():
                 left = combine("*", left, self.power())
             else:
                 return left
@@ -103,7 +120,7 @@ class Parser(Cursor):
         if op in "+-" and self.peek(1).text == "%" and self.prefers(Style.RELATIVE_PERCENT):
             return app("*", left, app(op, ONE, self.expression(SUM)))
         right = self.expression(_LEVELS[token.text])
-        is_last_divided = self.peek() is END and self.peek(-2).text in "/÷" and not token.region
+        is_last_divided = not token.region and self.peek() is END and self.peek(-2).text in "/÷"
         if op in "+-" and is_last_divided and isinstance(right, App) and self.prefers(Style.LEFT_TO_RIGHT):
             return app("/", combine(op, left, right.args[0]), right.args[-1])
         if token.text in "/÷":
@@ -151,14 +168,21 @@ class Parser(Cursor):
         return negative(self.power()) if negated else self.power()
 
     def power(self) -> Term:
+        after = self.peek(1)
+        is_alone = after.text in _ATTACH_NOTHING or (after.text == "-" and after.spaced)
+        if is_alone and (plain := _plain(self.peek(), self.conventions)):
+            self.position += 1
+            return plain
         return self._raised(self._primary())
 
     def _raised(self, term: Term) -> Term:
         while term.depth <= MAX_NESTING:
-            if self.skip("^"):
+            token = self.peek()
+            if token.text == "^":
+                self.position += 1
                 exponent = self.exponent()
                 term = app("exp", exponent) if term == EULER else app("^", term, exponent)
-            elif self.peek().kind is Kind.POSTFIX:
+            elif token.kind is Kind.POSTFIX:
                 term = self._postfix(self.take().text, term)
             else:
                 return term
@@ -295,9 +319,11 @@ class Parser(Cursor):
     def _letter(self, token: Token) -> Term:
         name = self.name(token)
         conventions = self.conventions
-        if self.peek().text in ("^", "/", "[", "(") and self._is_unread_application(name):
+        after = self.peek().text
+        is_power = after == "^" and self.peek(1).text not in ("{", "-")
+        if after in ("^", "/", "[", "(") and not is_power and self._is_unread_application(name):
             raise RefusedError
-        if self.sees("(") and name not in self.bound:
+        if after == "(" and name not in self.bound:
             if name in "CP" and conventions.counting and self.peek(2).text == ",":
                 return constructs.selections(name, self.arguments())
             if token.text in conventions.functions or name.endswith("'"):
@@ -305,7 +331,7 @@ class Parser(Cursor):
                 return Call(f"{name}#{len(arguments)}{FUNCTION_MARK}", arguments)
         if name == "i" and conventions.imaginary and name not in self.bound:
             return IMAG
-        return EULER if name == "e" and conventions.euler else Sym(name)
+        return EULER if name == "e" and conventions.euler else _symbol(name)
 
     def _is_unread_application(self, name: str) -> bool:
         """`f^{-1}(x)`, `P(heads)` and `E[X]` look like products but are not, and `t1/2` is one name."""
@@ -332,11 +358,11 @@ class Parser(Cursor):
         after = self.peek()
         if after.kind is Kind.NUMBER and not after.spaced and after.text.isdigit():
             name += "_" + self.take().text
-        while True:
-            if self.skip("_"):
+        while (mark := self.peek().text) in ("_", "'") or (mark == "^" and self.sees("^", "{", "'", "}")):
+            self.position += 4 if mark == "^" else 1
+            if mark == "_":
                 index = self.spelling()
                 name += f"_{index}" if index.isalnum() else f"_{{{index}}}"
-            elif self.skip("'") or self.skip("^", "{", "'", "}"):
-                name += "'"
             else:
-                return name
+                name += "'"
+        return name

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from symdiag.translate.rules.notation.numerals import DECIMAL_COMMA
-from symdiag.translate.rules.notation.signs import Kind, Token
+from symdiag.translate.rules.notation.signs import Kind, Token, places_of
 from symdiag.translate.rules.notation.words import (
     BEFORE_LETTER,
     CLAUSE_WORDS,
@@ -21,10 +21,14 @@ _REACH = 80
 _BRACKET_REACH = 12
 
 _EDGE = Token(Kind.BREAK, "edge", 0, 0)
-_JOINS = (Kind.OPERATOR, Kind.RELATION)
-_ENDS_OPERAND = (Kind.NUMBER, Kind.LETTER, Kind.CLOSE, Kind.POSTFIX, Kind.UNIT, Kind.NAME, Kind.BAR)
-_STARTS_OPERAND = (Kind.NUMBER, Kind.LETTER, Kind.OPEN, Kind.COMMAND, Kind.FUNCTION, Kind.BAR)
-_PROSE = (Kind.WORD, Kind.STOP, Kind.BREAK, Kind.ARROW)
+_JOINS = frozenset({Kind.OPERATOR, Kind.RELATION})
+_ENDS_OPERAND = frozenset({Kind.NUMBER, Kind.LETTER, Kind.CLOSE, Kind.POSTFIX, Kind.UNIT, Kind.NAME, Kind.BAR})
+_STARTS_OPERAND = frozenset({Kind.NUMBER, Kind.LETTER, Kind.OPEN, Kind.COMMAND, Kind.FUNCTION, Kind.BAR})
+_PROSE = frozenset({Kind.WORD, Kind.STOP, Kind.BREAK, Kind.ARROW})
+_BRACKETS = frozenset({Kind.OPEN, Kind.CLOSE})
+_STATE = frozenset({Kind.RELATION, Kind.ARROW})
+_WORD = Kind.WORD
+_NEVER_LETTERS = frozenset(word for word in SHORT_WORDS if len(word) > 1)
 _SIGN_WORDS = frozenset(phrase[0] for phrase in SPOKEN) | {"percent", "squared", "cubed", "of"}
 
 
@@ -41,9 +45,11 @@ Item = Token | Run
 
 
 def sentences(tokens: list[Token]) -> list[list[Item]]:
+    """Each pass first finds the few tokens that concern it, and copies the others in bulk."""
+    tokens = [_EDGE, *tokens, _EDGE]
     for rewrite in (_join_lines, _decimal_commas, _letters, _asides, _spoken_signs, _units_and_names):
-        tokens = rewrite([_EDGE, *tokens, _EDGE])
-    return _split(_runs(tokens))
+        tokens = rewrite(tokens)
+    return _split(_runs(tokens[1:-1]))
 
 
 def _ends_operand(token: Token) -> bool:
@@ -52,21 +58,21 @@ def _ends_operand(token: Token) -> bool:
 
 def _join_lines(tokens: list[Token]) -> list[Token]:
     """Drop the line breaks inside a formula."""
-    kept = [_EDGE]
-    for index in range(1, len(tokens) - 1):
-        token = tokens[index]
-        if token.kind is Kind.BREAK:
-            before, after = kept[-1], tokens[index + 1]
-            unfinished = before.kind in _JOINS and (before.region or before.kind is Kind.RELATION)
-            if before.kind is Kind.BREAK and len(kept) > 1:
-                kept.pop()
-                before = kept[-1]
-                token = Token(Kind.BREAK, "line" if token.text == "gap" else token.text, token.start, token.end)
-            if unfinished or (before.kind not in _PROSE and _continues(tokens, index + 1)):
-                after.spaced = True
-                continue
-        kept.append(token)
-    return kept[1:]
+    kept: list[Token] = []
+    copied = 0
+    for index in places_of(tokens, {Kind.BREAK})[1:-1]:
+        kept += tokens[copied:index]
+        before, token, after, copied = kept[-1], tokens[index], tokens[index + 1], index + 1
+        unfinished = before.kind in _JOINS and (before.region or before.kind is Kind.RELATION)
+        if before.kind is Kind.BREAK and len(kept) > 1:
+            kept.pop()
+            before = kept[-1]
+            token = Token(Kind.BREAK, "line" if token.text == "gap" else token.text, token.start, token.end)
+        if unfinished or (before.kind not in _PROSE and _continues(tokens, index + 1)):
+            after.spaced = True
+        else:
+            kept.append(token)
+    return kept + tokens[copied:]
 
 
 def _continues(tokens: list[Token], index: int) -> bool:
@@ -90,21 +96,28 @@ def _decimal_commas(tokens: list[Token]) -> list[Token]:
         if not is_listed and nearby[-1:] != [Kind.OPEN] and "." not in part.text:
             digits = whole.text.replace(".", "")
             tokens[index - 1 : index + 2] = [replace(whole, text=f"{digits}{DECIMAL_COMMA}{part.text}", end=part.end)]
-    return tokens[1:-1]
+    return tokens
 
 
 def _is_between_digits(tokens: list[Token], index: int) -> bool:
-    if not 0 < index < len(tokens) - 1 or tokens[index].text != ",":
+    if not 0 < index < len(tokens) - 1 or tokens[index].text != "," or tokens[index + 1].spaced:
         return False
     before, comma, after = tokens[index - 1 : index + 2]
-    return before.kind is after.kind is Kind.NUMBER and not comma.spaced and not after.spaced
+    return before.kind is after.kind is Kind.NUMBER and not comma.spaced
 
 
 def _letters(tokens: list[Token]) -> list[Token]:
     """Decide which short words of running text are variables, and which `x` is a times sign."""
-    kept = [_EDGE]
-    for index in range(1, len(tokens) - 1):
-        token, before, after = tokens[index], kept[-1], tokens[index + 1]
+    kept: list[Token] = []
+    copied = 0
+    for index in [
+        at
+        for at, token in enumerate(tokens)
+        if token.text in "xX"
+        or (token.kind is _WORD and (not token.spaced or (len(token.text) <= 3 and token.text not in _NEVER_LETTERS)))
+    ]:
+        kept += tokens[copied:index]
+        before, token, after, copied = kept[-1], tokens[index], tokens[index + 1], index + 1
         if token.text in ("x", "X") and token.kind in (Kind.WORD, Kind.LETTER) and _is_times(before, token, after):
             token.kind, token.text = Kind.OPERATOR, "*"
         elif token.kind is Kind.WORD and before.text == "_" and not token.spaced:
@@ -115,7 +128,7 @@ def _letters(tokens: list[Token]) -> list[Token]:
                 kept.append(Token(Kind.LETTER, letter, at, at + 1, token.region, token.spaced and not offset))
             continue
         kept.append(token)
-    return kept[1:]
+    return kept + tokens[copied:]
 
 
 def _is_times(before: Token, token: Token, after: Token) -> bool:
@@ -159,13 +172,18 @@ def _asides(tokens: list[Token]) -> list[Token]:
     is_remark: list[bool] = []
     dropped: set[int] = set()
     for index, token in enumerate(tokens):
-        if token.kind is Kind.OPEN:
+        if token.kind not in _BRACKETS:
+            if opened and token.kind is _WORD:
+                has_words[-1] = True
+            elif opened and token.kind in _STATE:
+                is_remark[-1] = True
+        elif token.kind is Kind.OPEN:
             opened.append(index)
             has_words.append(False)
             is_remark.append(False)
-        elif token.kind is Kind.CLOSE and opened:
+        elif opened:
             start, wordy, remark = opened.pop(), has_words.pop(), is_remark.pop()
-            if tokens[start].text != "(":
+            if tokens[start].text != "(" or not (wordy or remark):
                 continue
             before, after = tokens[start - 1], tokens[index + 1]
             is_factor = (
@@ -185,25 +203,22 @@ def _asides(tokens: list[Token]) -> list[Token]:
                 tokens[start] = Token(Kind.UNIT, "(…)", tokens[start].start, token.end, token.region)
             elif remark or (wordy and before.kind not in (*_JOINS, Kind.OPEN) and after.kind not in _JOINS):
                 tokens[start].kind = token.kind = Kind.STOP
-        elif opened and token.kind is Kind.WORD:
-            has_words[-1] = True
-        elif opened and token.kind in (Kind.RELATION, Kind.ARROW):
-            is_remark[-1] = True
     for index in opened:
         if not tokens[index].region and tokens[index - 1].kind is Kind.WORD and tokens[index + 1].kind is Kind.WORD:
             tokens[index].kind = Kind.STOP
-    return [tokens[index] for index in range(1, len(tokens) - 1) if index not in dropped]
+    return [token for index, token in enumerate(tokens) if index not in dropped] if dropped else tokens
 
 
 def _spoken_signs(tokens: list[Token]) -> list[Token]:
-    kept, index = [_EDGE], 1
-    while index < len(tokens) - 1:
-        token, length = tokens[index], 1
-        if token.kind is Kind.WORD and token.text.lower() in _SIGN_WORDS:
-            token, length = _spoken(kept, tokens, index) or (token, 1)
-        kept.append(token)
-        index += length
-    return kept[1:]
+    kept: list[Token] = []
+    copied = 0
+    for index in [at for at, token in enumerate(tokens) if token.kind is _WORD and token.text.lower() in _SIGN_WORDS]:
+        if index >= copied:
+            kept += tokens[copied:index]
+            token, length = _spoken(kept, tokens, index) or (tokens[index], 1)
+            kept.append(token)
+            copied = index + length
+    return kept + tokens[copied:]
 
 
 def _spoken(kept: list[Token], tokens: list[Token], index: int) -> tuple[Token, int] | None:
@@ -217,9 +232,9 @@ def _spoken(kept: list[Token], tokens: list[Token], index: int) -> tuple[Token, 
         return Token(Kind.OPERATOR, "of", first.start, first.end, first.region), 1
     if before.kind is Kind.WORD and kept[-2].kind is not Kind.NUMBER:
         return None
-    for length in range(LONGEST_SPOKEN, 0, -1):
-        phrase = tokens[index : index + length]
-        if (sign := SPOKEN.get(tuple(token.text.lower() for token in phrase))) is None or len(phrase) < length:
+    words = tuple([token.text.lower() for token in tokens[index : index + LONGEST_SPOKEN]])
+    for length in range(len(words), 0, -1):
+        if (sign := SPOKEN.get(words[:length])) is None:
             continue
         after = tokens[index + length]
         if after.kind is Kind.BREAK and sign[0] is Kind.RELATION:
@@ -232,7 +247,7 @@ def _spoken(kept: list[Token], tokens: list[Token], index: int) -> tuple[Token, 
             kept.pop()
         elif not (starts and (_ends_operand(before) or has_unit)):
             return None
-        return Token(*sign, first.start, phrase[-1].end, after.region), length
+        return Token(*sign, first.start, tokens[index + length - 1].end, after.region), length
     return None
 
 
@@ -253,15 +268,17 @@ def _is_part(kept: list[Token]) -> bool:
 
 
 def _units_and_names(tokens: list[Token]) -> list[Token]:
-    kept, index = [_EDGE], 1
-    while index < len(tokens) - 1:
-        if tokens[index].kind is not Kind.WORD:
-            if tokens[index].text == "/" and _ends_operand(kept[-1]) and _is_rate(tokens, index):
-                tokens[index].kind, tokens[index].text = Kind.WORD, "per"
-                continue
-            kept.append(tokens[index])
-            index += 1
+    kept: list[Token] = []
+    copied = 0
+    for index in [at for at, token in enumerate(tokens) if token.kind is _WORD or token.text == "/"]:
+        if index < copied:
             continue
+        kept += tokens[copied:index]
+        copied = index
+        if tokens[index].kind is not _WORD:
+            if not (_ends_operand(kept[-1]) and _is_rate(tokens, index)):
+                continue
+            tokens[index].kind, tokens[index].text = _WORD, "per"
         is_unit = _ends_operand(kept[-1])
         end = _end_of_words(tokens, index, is_unit)
         after = tokens[end]
@@ -269,8 +286,8 @@ def _units_and_names(tokens: list[Token]) -> list[Token]:
             not is_unit and after.text == "-" and (not tokens[end + 1].spaced or after.region != tokens[end - 1].region)
         )
         kept += _role_of_words(kept[-1], tokens[index:end], after, is_prefix=is_prefix and kept[-1].kind not in _JOINS)
-        index = end
-    return kept[1:]
+        copied = end
+    return kept + tokens[copied:]
 
 
 def _is_rate(tokens: list[Token], slash: int) -> bool:
@@ -280,10 +297,8 @@ def _is_rate(tokens: list[Token], slash: int) -> bool:
 
 def _end_of_words(tokens: list[Token], index: int, is_unit: bool) -> int:
     while True:
-        token = tokens[index]
-        if token.kind is Kind.WORD:
+        while (token := tokens[index]).kind is _WORD:
             index += 1
-            continue
         if not is_unit or token.kind is not Kind.OPERATOR:
             return index
         after = tokens[index + 1]
@@ -314,9 +329,11 @@ def _role_of_words(before: Token, words: list[Token], after: Token, *, is_prefix
     """Words inside a formula are a unit or a name. Words beside one may end or begin with a name."""
     if before.kind in _PROSE and after.kind not in _JOINS:
         return words
-    joined_before = before.kind in (*_JOINS, Kind.OPEN)
+    joined_before = before.kind in _JOINS or before.kind is Kind.OPEN
     is_sign = after.text in ("-", "±") and after.spaced and (is_prefix or words[-1].text.lower() in CLAUSE_WORDS)
-    joined_after = after.kind in (*_JOINS, Kind.CLOSE, Kind.UNIT) and not is_sign
+    joined_after = (after.kind in _JOINS or after.kind in (Kind.CLOSE, Kind.UNIT)) and not is_sign
+    if not (joined_before or joined_after):
+        return words
     clauses = [
         index
         for index, word in enumerate(words)
@@ -340,18 +357,19 @@ def _runs(tokens: list[Token]) -> list[Item]:
     described: Run | None = None
     depth = 0
     for token in tokens:
-        inside = depth > 0 and run is not None and token.text not in (".", "line", "display")
-        if token.kind in _PROSE and not inside:
+        kind = token.kind
+        if kind in _PROSE and not (depth and token.text not in (".", "line", "display")):
             if described is not None and (described := _described(described, token)) is not None:
                 described.trailing.append(token.text)
             items.append(token)
             run, depth = None, 0
             continue
-        if run is None or (depth == 0 and _stand_apart(run.tokens[-1], token)):
+        if run is None or (not depth and run.tokens[-1].region != token.region and _stand_apart(run.tokens[-1], token)):
             items.append(run := Run([]))
+            described = run
         run.tokens.append(token)
-        described = run
-        depth = max(0, depth + (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE))
+        if kind in _BRACKETS:
+            depth = depth + 1 if kind is Kind.OPEN else max(depth - 1, 0)
     return items
 
 
@@ -364,13 +382,16 @@ def _described(run: Run, token: Token) -> Run | None:
 def _stand_apart(left: Token, right: Token) -> bool:
     """Two operands that only a change between text and mathematics separates."""
     starts = right.kind in _STARTS_OPERAND or right.kind is Kind.NAME
-    return left.region != right.region and right.spaced and _ends_operand(left) and starts and right.text != "pmod"
+    return right.spaced and _ends_operand(left) and starts and right.text != "pmod"
 
 
 def _split(items: list[Item]) -> list[list[Item]]:
     found: list[list[Item]] = [[]]
-    for index, item in enumerate(items):
-        if isinstance(item, Token) and item.kind is Kind.BREAK:
+    copied = 0
+    for index, item in [(at, item) for at, item in enumerate(items) if type(item) is Token and item.kind is not _WORD]:
+        found[-1] += items[copied:index]
+        copied = index + 1
+        if item.kind is Kind.BREAK:
             after = items[index + 1] if index + 1 < len(items) else None
             first = after.tokens[0] if isinstance(after, Run) else after
             introduced = bool(found[-1]) and isinstance(last := found[-1][-1], Token) and last.text == ":"
@@ -379,6 +400,7 @@ def _split(items: list[Item]) -> list[list[Item]]:
                 found.append([])
                 continue
         found[-1].append(item)
-        if isinstance(item, Token) and item.text in (".", "?"):
+        if item.text in (".", "?"):
             found.append([])
+    found[-1] += items[copied:]
     return [sentence for sentence in found if sentence]

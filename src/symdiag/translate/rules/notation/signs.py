@@ -1,5 +1,6 @@
 """What each sign and LaTeX command is, as data."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -46,6 +47,10 @@ class Token:
     """Which stretch of LaTeX mathematics it stands in, or 0 for running text."""
     spaced: bool = True
     """Whether white space stands before it."""
+
+
+def places_of(tokens: list[Token], kinds: Container[Kind]) -> list[int]:
+    return [at for at, token in enumerate(tokens) if token.kind in kinds]
 
 
 def listed(text: str) -> list[str]:

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
+from string import ascii_letters
 
 from symdiag.translate.rules.notation import signs
 from symdiag.translate.rules.notation.regions import Region, regions
@@ -9,13 +11,14 @@ from symdiag.translate.rules.notation.signs import FUNCTION_NAMES, SIGNS, Kind, 
 
 _PIECE = re.compile(
     r"""(?P<space>(?:[^\S\n]|\\\ |\u200b)*+)(?:
-        (?P<unread>[0-9]{1,2}(?::[0-9]{2})+(?![0-9])  # 10:30, 1.000.000, 1,00,000, 1990–2000
+        (?P<word>[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]+)?)
+      | (?P<mark>[(){}_,])
+      | (?=[0-9.])(?:(?P<unread>[0-9]{1,2}(?::[0-9]{2})+(?![0-9])  # 10:30, 1.000.000, 1,00,000, 1990–2000
             |[0-9]++(?:\.[0-9]++){2,}|[0-9]{1,2}(?:,[0-9]{2})+,[0-9]{3}(?!,?[0-9])|[12][089][0-9]{2}–[12][089][0-9]{2}\b)
       | (?P<compound>[0-9]+(?:st|nd|rd|th)s?\b|[0-9]+(?=-[a-z]{3})(?!-(?:sqrt|sin|cos|tan|log))(?:-[a-z]+)+)
       | (?P<number>(?:[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\\!\ ?|\\,|\u202f|\u2009)[0-9]{3})+(?![0-9])
             |[0-9]+|(?<![\w.)])(?=\.[0-9]))
-            (?:\.[0-9]*\\(?:overline|bar)\{[0-9]+\}|\.[0-9]+(?:\.\.\.|…|\ ?\\[lc]?dots)?)?(?:[eE][-+]?[0-9]{1,3}\b)?)
-      | (?P<word>[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]+)?)
+            (?:\.[0-9]*\\(?:overline|bar)\{[0-9]+\}|\.[0-9]+(?:\.\.\.|…|\ ?\\[lc]?dots)?)?(?:[eE][-+]?[0-9]{1,3}\b)?))
       | (?P<newline>\n)
       | (?P<environment>\\(?:begin|end)\{[A-Za-z]+\*?\})
       | (?P<calculator><<[^<>\n]{1,200}>>)
@@ -26,8 +29,15 @@ _PIECE = re.compile(
       | \Z)""",
     re.VERBOSE,
 )
-_SPECIAL_WORDS = "|".join([*FUNCTION_NAMES, "mod", "pi"])
-_PLAIN_WORDS = re.compile(rf"(?: (?!(?i:{_SPECIAL_WORDS}) )[A-Za-z]++(?= ))+")
+_SPECIAL_WORDS = frozenset({*FUNCTION_NAMES, "mod", "pi"})
+_PLAIN_WORDS = re.compile(r"(?: [A-Za-z]++(?=[ ,.:])){1,40}")
+_IN_TEXT = {
+    text: sign
+    for text, sign in SIGNS.items()
+    if not (sign[0] is Kind.OPEN or sign[1] in ("frac", "binom") or text in "}*:-–—?" or text.isalpha())
+}
+_IN_MATHEMATICS = _IN_TEXT | {"-": SIGNS["-"]} | {letter: (Kind.LETTER, letter) for letter in ascii_letters}
+"""The pieces that mean the same whatever stands around them."""
 _LIST_MARK = re.compile(r"[^\S\n]*+(?:(?:[-*•+]|#{1,6}|[0-9]{1,2}[.)]|\(?[a-z]\))[^\S\n]+(?![-+*/×=] )){1,2}")
 _WRAPPED = re.compile(r"[^\S\n]{1,20}- [^\n=A-Za-z]{1,60}\n\s{0,20}=")
 """The rest of a long difference, which only looks like the item of a list."""
@@ -82,16 +92,24 @@ class _Tokenizer:
             self._add(Kind.BREAK, "display", region.start, region.start)
         if number:
             self._in_words = 0
-        while self._position < region.end:
-            if not number and (prose := _PLAIN_WORDS.match(self._text, self._position, region.end)):
-                self._plain_words(prose[0])
-            piece = _PIECE.match(self._text, self._position, region.end)
-            if piece is None or (group := piece.lastgroup) in (None, "space"):
+        source, limit, append = self._text, region.end, self._tokens.append
+        while (position := self._position) < limit:
+            if not number and (prose := _PLAIN_WORDS.match(source, position, limit)):
+                position = self._plain_words(prose[0])
+            piece = _PIECE.match(source, position, limit)
+            if piece is None or (group := piece.lastgroup) is None or group == "space":
                 self._spaced = True
                 break
-            self._spaced = self._spaced or piece.end("space") > self._position
-            self._position = piece.end()
-            getattr(self, f"_{group}")(piece[group], piece.start(group))
+            start, end = piece.span(group)
+            text, self._position, spaced = source[start:end], end, self._spaced or start > position
+            sign = (_IN_MATHEMATICS if number and not self._in_words else _IN_TEXT).get(text)
+            if sign or group == "number":
+                kind, text = sign or (Kind.NUMBER, text)
+                append(Token(kind, text, start, end, number, spaced))
+                self._spaced = False
+            else:
+                self._spaced = spaced
+                _READERS[group](self, text, start)
         if region.displayed:
             self._add(Kind.BREAK, "display", region.end, region.end)
 
@@ -103,13 +121,15 @@ class _Tokenizer:
         )
         self._spaced = False
 
-    def _plain_words(self, text: str) -> None:
-        """Most of a chain is words with a space on each side, which need none of the care that other pieces do."""
-        end = self._position
-        for word in text.split():
-            start, end = end + 1, end + 1 + len(word)
-            self._tokens.append(Token(Kind.WORD, word, start, end))
-        self._position, self._spaced = end, False
+    def _plain_words(self, text: str) -> int:
+        """Most of a chain is words between spaces, which need none of the care that other pieces do."""
+        words, end, append, kind = text.split(), self._position, self._tokens.append, Kind.WORD
+        if not _SPECIAL_WORDS.isdisjoint(text.lower().split()):
+            words = [*takewhile(lambda word: word.lower() not in _SPECIAL_WORDS, words)]
+        for word in words:
+            append(Token(kind, word, end + 1, end := end + 1 + len(word)))
+        self._position, self._spaced = end, self._spaced and not words
+        return end
 
     def _add_all(self, texts: list[str], start: int) -> None:
         for text in texts:
@@ -197,13 +217,17 @@ class _Tokenizer:
     def _subscript(self, text: str, start: int) -> None:
         self._add_all(["_", text.translate(signs.SUBSCRIPTS)], start)
 
-    def _sign(self, text: str, start: int) -> None:
-        if text == "{" and self._text.startswith(",}", self._position):
+    def _mark(self, text: str, start: int) -> None:
+        if text == "(":
+            self._add(Kind.OPEN, text, start)
+        elif text == "{" and self._text.startswith(",}", self._position):
             self._position += 2
             self._add(Kind.STOP, ",", start)
-        elif text in "{}":
+        else:
             self._brace(text, start)
-        elif text in ("*", "**"):
+
+    def _sign(self, text: str, start: int) -> None:
+        if text in ("*", "**"):
             self._stars(text, start)
         elif text == ":" and self._is_ratio(start):
             self._add(Kind.OPERATOR, text, start)
@@ -289,3 +313,6 @@ class _Tokenizer:
                 self._tokens[-1].end = self._position
         else:
             self._add(Kind.CLOSE, text, start)
+
+
+_READERS = {group: getattr(_Tokenizer, f"_{group}") for group in _PIECE.groupindex if group != "space"}

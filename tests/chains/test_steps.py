@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symdiag.chains.steps import MAX_CHAIN_CHARACTERS, MAX_PROBLEM_CHARACTERS, MAX_STEPS, check_problem, split_steps
+from symdiag.chains.traces import unmarked
 from symdiag.errors import InputError
 from symdiag.logic.reader import MAX_STEP
 
@@ -68,6 +69,43 @@ def test_splitting_loses_only_white_space_and_leaves_no_empty_step(text):
     steps = split_steps(text)
     assert all(steps)
     assert "".join("".join(steps).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("layout", "thinking"),
+    [
+        ("<think>\n{}\n</think>\n\n{}", 2),
+        ("{}</think>{}<｜end▁of▁sentence｜>", 2),
+        ("<thinking>{}</thinking><answer>{}</answer>", 2),
+        ("<|channel|>analysis<|message|>{}<|end|><|start|>assistant<|channel|>final<|message|>{}<|return|>", 2),
+        ("{}<|end|><|start|>assistant<|channel|>final <|constrain|>text<|message|>{}", 2),
+        ("analysis{}assistantfinal{}", 2),
+        ("<think>{}\n\n{}", 0),
+        ("analysis{}\n\n{}", 0),
+        ("<think></think>{}\n\n{}", 0),
+    ],
+)
+def test_marks_of_thinking_divide_a_text_and_are_dropped(layout, thinking):
+    steps = split_steps(layout.format("We try 1.\n\nWe try 2.", "So a.\n\nSo b."))
+    assert steps == ("We try 1.", "We try 2.", "So a.", "So b.")
+    assert unmarked(steps).thinking == thinking
+
+
+@pytest.mark.parametrize("text", ["analysis of the case shows it", "It ends with `</think>` here", "So <|x|> = 2"])
+def test_what_only_looks_like_a_mark_is_kept(text):
+    assert split_steps(text) == (text,)
+
+
+def test_the_numbering_and_headings_of_a_write_up_do_not_divide_the_thinking():
+    steps = split_steps("Hmm.\n\n**Final Answer**\n\n5</think>Step 1: a\n\nb\n\nStep 2: c")
+    assert steps == ("Hmm.", "**Final Answer**\n\n5", "Step 1: a\n\nb", "Step 2: c")
+
+
+@pytest.mark.parametrize("start", ["", "Step 1: a\n\nStep 2: b ", "We have $$ "])
+@pytest.mark.parametrize("glue", ["\n\n", "\n", " "])
+def test_no_step_of_a_trace_is_very_long(start, glue):
+    middle = glue.join(["So we try the next value, and it does not work either."] * 300)
+    assert max(map(len, split_steps(f"{start}{middle}\n\nStep 3: $$ c\n\nDone."))) < 2_000
 
 
 def test_a_long_trace_is_admitted():

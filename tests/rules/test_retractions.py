@@ -16,6 +16,14 @@ PROBLEM = "A farm has 17 rows of 23 trees, and plants 9 more. How many trees has
         ["17 × 23 = 381, oops, I mean 391.", "391 + 9 = 400."],
         ["17 × 23 = 381.", "381 + 9 = 390.", "Let us check the product: 17 × 23 = 391.", "391 + 9 = 400."],
         ["We have 3x = 12.", "Dividing by 3, x = 5.", "Hold on, that should be x = 4."],
+        ["17 × 23 = 381.", "Wait, that's wrong. 17 × 23 = 391.", "391 + 9 = 400."],
+        ["17 × 23 = 381.", "No, that's wrong. 17 × 23 = 391.", "391 + 9 = 400."],
+        ["17 × 23 = 381.", "Wait, 17 × 23 = 391, and 391 - 381 = 10, so I was off by ten.", "391 + 9 = 400."],
+        ["17 × 23 = 381.", "Hmm, 340 + 51 = 391.", "391 + 9 = 400."],
+        ["17 + 23 = 41, and 41 + 9 = 50.", "Hmm, rows must be multiplied.", "17 × 23 = 391, and 391 + 9 = 400."],
+        ["391 is prime.", "Wait, 391 = 17 × 23.", "391 + 9 = 400."],
+        ["Expanding, (x + 3)^2 = x^2 + 9.", "Oops, (x + 3)^2 = x^2 + 6x + 9."],
+        ["We have 3x = 12.", "Dividing by 3, x = 5.", "Sorry, I mean 4."],
     ],
 )
 def test_a_slip_that_is_corrected_is_withdrawn(steps):
@@ -30,10 +38,36 @@ def test_a_slip_that_is_corrected_is_withdrawn(steps):
         ["17 × 23 = 381.", "The farmer must wait a year for the rest.", "381 + 9 = 390."],
         ["17 × 23 = 381.", "Wait, I must add the new ones.", "381 + 9 = 390."],
         ["Wait, it is 17 × 23 = 381.", "The answer is 390."],
+        ["17 × 23 = 381.", "Wait, that's wrong.", "381 + 9 = 390."],
+        ["17 × 23 = 381.", "Wait, that's wrong.", "With the new ones, the answer is 390."],
+        ["17 × 23 = 381.", "Wait, that's wrong.", "1 + 1 = 2.", "The answer is 390."],
+        ["17 × 23 = 381.", "381 + 9 = 390.", "Wait, that's wrong."],
+        ["17 × 23 = 381.", "Wait. Hmm. Actually, maybe. Alternatively, hold on.", "The answer is 390."],
+        ["17 × 23 = 381.", "Wait, 17 × 23 = 391.", "381 + 9 = 390."],
+        ["17 × 23 = 381.", "Wait, 17 × 23 = 391.", "No, 17 × 23 = 381 after all.", "The answer is 390."],
+        ["17 × 23 = 381.", "Oops, I mean 371.", "371 + 9 = 380."],
+        ["17 × 23 = 381.", "Wait, 380 + 1 = 381.", "381 + 9 = 390."],
+        ["Expanding, (x + 3)^2 = x^2 + 9.", "Wait, that's wrong.", "The answer is x^2 + 9."],
+        ["391 is prime.", "Wait, that's wrong.", "So its divisors add up to 1 + 391 = 392."],
     ],
 )
 def test_a_slip_that_the_chain_goes_on_with_fails(steps):
     assert diagnose(PROBLEM, steps).first_error == 1
+
+
+@pytest.mark.parametrize(
+    "wrapping",
+    [
+        "<think>{}</think>The answer is 390.",
+        "{}</think>\\boxed{{390}}",
+        "<think>{}",
+        "<think>{}</think>1 + 1 = 2, 2 + 2 = 4, 4 + 4 = 8. The answer is 390.",
+        "<|channel|>analysis<|message|>{}<|end|><|channel|>final<|message|>390",
+    ],
+)
+@pytest.mark.parametrize("chain", ["17 × 23 = 381.\n381 + 9 = 390.", "17 × 23 = 381.\nNine more are planted."])
+def test_marks_of_thinking_do_not_clear_a_wrong_solution(wrapping, chain):
+    assert diagnose(PROBLEM, wrapping.format(chain)).first_error == 1
 
 
 def exploration(seed: int, paragraphs: int) -> list[str]:
@@ -65,3 +99,10 @@ def test_a_long_trace_is_judged_by_what_its_answer_rests_on(seed):
     flawed = [*wandering, "Okay, so 17 × 23 = 381.", "Hmm, and the new ones.", "381 + 9 = 390. The answer is 390."]
     assert diagnose(PROBLEM, sound).first_error is None
     assert diagnose(PROBLEM, flawed).first_error == len(wandering) + 1
+
+
+@pytest.mark.parametrize("ending", ["Wait, that's wrong.\n\nThe answer is 7,810.", "</think>So it is \\boxed{7810}."])
+def test_a_wrong_value_is_followed_through_an_exploration(ending):
+    before, after = exploration(0, 20), exploration(1, 20)
+    steps = [*before, "So 17 × 23 = 3896.", *after, "Then 3896 + 9 = 3905, and 2 × 3905 = 7810.", ending]
+    assert diagnose(PROBLEM, "\n\n".join(steps)).first_error == len(before) + 1

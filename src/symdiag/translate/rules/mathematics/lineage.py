@@ -7,14 +7,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from symdiag.logic.program import PROBLEM
+from symdiag.logic.program import PROBLEM, Role
+from symdiag.logic.terms import App, Bind, Term
 from symdiag.translate.rules.mathematics.arithmetic import numbers_in
 from symdiag.translate.rules.mathematics.draft import Entry
 
 _NUMBER = re.compile(r"(?<![0-9])[0-9]{1,40}(?:\.[0-9]{1,40})?")
 _THOUSANDS = re.compile(r"(?<=[0-9])(?:,|\{,\}|\\,|[\u2009\u202f])(?=[0-9]{3}(?![0-9]))")
-_COMMON = 12
-"""In a long trace, numbers up to this recur by chance."""
+_RELATION = re.compile(r"[=≡≈]|\\equiv|\\approx")
+_COMMON, _FAIRLY_COMMON, _LONG_WAY = 12, 99, 80
+"""In an exploration, numbers up to the first recur by chance, and up to the second within that many sentences."""
 _RECENT = 20
 """A number that was written only once, more sentences ago than this, is forgotten."""
 NEARBY_STEPS = 2
@@ -34,11 +36,28 @@ def numbers_written(source: str) -> set[Fraction]:
     return set(map(Fraction, set(_NUMBER.findall(_THOUSANDS.sub("", source)))))
 
 
+def bare(formula: Term) -> Term:
+    """What the chain wrote, without the quantifiers, premises or negation around it."""
+    match formula:
+        case Bind():
+            return bare(formula.body)
+        case App("implies" | "not", parts):
+            return bare(parts[-1])
+    return formula
+
+
 def results_of(entry: Entry) -> set[Fraction]:
     """The numbers that an entry arrives at, as against those that it starts from."""
     if entry.result is not None:
         return {entry.result}
     return numbers_written(entry.quote) - set(numbers_in(entry.subject) if entry.subject else ())
+
+
+def _left_of(entry: Entry) -> Term | None:
+    """The left side of an equation that is claimed on no premises."""
+    formula = bare(entry.formula)
+    is_identity = entry.role is Role.CLAIM and not entry.uses
+    return formula.args[0] if is_identity and isinstance(formula, App) and formula.op == "=" else None
 
 
 class Lineage:
@@ -58,6 +77,8 @@ class Lineage:
         self._given = {number for number, places in self._places.items() if lines[places[0]].step == PROBLEM}
         self._explores_until, self._last_turn = explores_until, last_turn
         self._origins: dict[Fraction, Entry] = {}
+        self._false_identities: dict[Term | None, Entry] = {}
+        """By their left sides, until one is rewritten soundly."""
         self._sound: set[Fraction] = set()
         for entry in entries:
             self._follow(entry)
@@ -80,22 +101,27 @@ class Lineage:
 
     def _follow(self, entry: Entry) -> None:
         results = results_of(entry)
-        if entry.is_suspect or self._sources(entry):
+        if not entry.is_suspect and (slip := self._false_identities.pop(_left_of(entry), None)):
+            self._clear(number for number in results_of(slip) if self._origins.get(number) is slip)
+        elif entry.is_suspect or self._sources(entry):
             self.tainted.add(entry)
             own = [number for number in results if number not in self._origins and self._is_own(number, entry)]
-            # Of several new numbers in one equation, some are right, and another approach may well meet them again.
-            if len(own) == 1 or entry.sentence >= self._explores_until:
-                self._origins.update(dict.fromkeys(own, entry))
+            if len(own) == 1:  # Of several new numbers in one equation some are right, and will be met again.
+                self._origins[own[0]] = entry
+            if entry.is_suspect and not entry.uses and (left := _left_of(entry)) and left.names:
+                self._false_identities[left] = entry
         elif self._derives(entry):
             self._sound.update(results)
-            for number in results:
-                self._origins.pop(number, None)
+            self._clear(results)
+
+    def _clear(self, numbers: Iterable[Fraction]) -> None:
+        for number in numbers:
+            self._origins.pop(number, None)
 
     def _sources(self, entry: Entry) -> list[Entry]:
         if entry.subject:
             return self._origins_of(numbers_in(entry.subject))
-        cited = self._cited(entry)
-        return cited if entry.uses else self._origins_of(results_of(entry))
+        return self._cited(entry) if entry.uses else self._origins_of(results_of(entry))
 
     def _origins_of(self, numbers: Iterable[Fraction]) -> list[Entry]:
         return [self._origins[number] for number in numbers if number in self._origins]
@@ -115,7 +141,10 @@ class Lineage:
         return entry.result is not None and all(self.next_place(number, 0) != entry.sentence for number in fresh)
 
     def _is_own(self, number: Fraction, entry: Entry) -> bool:
-        if number in self._given or (entry.sentence < self._explores_until and number <= _COMMON):
+        to_go = self._explores_until - entry.sentence
+        if number in self._given or (to_go > 0 and number <= (_FAIRLY_COMMON if to_go > _LONG_WAY else _COMMON)):
+            return False
+        if not entry.subject and not _RELATION.search(entry.quote):  # In `391 is prime`, 391 is no wrong number.
             return False
         places = self._places.get(number, [])
         earlier = bisect_left(places, entry.sentence)

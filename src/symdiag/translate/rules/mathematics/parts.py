@@ -35,12 +35,13 @@ def read_in_parts(steps: Sequence[str], read: Callable[[Sequence[str]], tuple[Te
 
 
 def _is_whole(write_up: str, thinking: str) -> bool:
-    """Whether a write-up shows its own working for an answer that the thinking had reached, and does not continue it."""
+    """Whether a write-up shows its own working for an answer that the thinking had reached."""
     shown, done = (text.count("=") + text.count("\\equiv") for text in (write_up, thinking))
     if shown < _LEAST_WORKING or len(thinking) >= _LONG_THINKING:
         return shown >= _LEAST_WORKING
     answer = numbers_written((_BOXED.findall(write_up) or [write_up.rpartition("=")[2]])[-1])
-    is_reached = bool(answer) and answer <= numbers_written(thinking[-len(thinking) // 3 :])
+    ending = thinking[-len(thinking) // 3 :]
+    is_reached = "answer" in ending.lower() or (bool(answer) and answer <= numbers_written(ending))
     return is_reached and shown >= min(done * _SHARE_OF_WORKING, _AMPLE_WORKING)
 
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from symdiag.logic.program import PROBLEM, Role
-from symdiag.logic.terms import App, Bind, Num, Term
+from symdiag.logic.terms import App, Bind, Num, Term, uses_operator
 from symdiag.translate.rules.mathematics.draft import UNREAD_FORMULA, Draft, Entry
 from symdiag.translate.rules.mathematics.estimates import exact_value
-from symdiag.translate.rules.mathematics.lineage import NEARBY_STEPS, Line, Lineage, numbers_written, results_of
+from symdiag.translate.rules.mathematics.lineage import NEARBY_STEPS, Line, Lineage, bare, numbers_written, results_of
 from symdiag.translate.rules.mathematics.mentions import Phrases
 
 RETRACTION = Phrases(
@@ -31,11 +31,12 @@ RECONSIDERATION = Phrases(
 """Too weak to turn away from anything, unless the same calculation is then done again."""
 _AMENDMENT = Phrases("should be, should have been, i mean, i meant, it's #, it is #, make that, actually #")
 _BEFORE_WAIT = frozenset((",", "but", "oh", "no", "(", "¶", ":", "hmm", "okay", "so", "actually", "#", "="))
+_MODULAR = frozenset({"mod"})
 
 _REACH = 6
 """How many sentences a retraction reaches back, and its correction may take to come."""
 _EXPLORING_TURNS, _EXPLORING_CHARACTERS = 4, 1_500
-"""A chain that tries things out changes its mind in at least this many different sentences, and is at least this long."""
+"""A chain that tries things out changes its mind in this many different sentences, and is at least this long."""
 
 
 def withdraw_slips(lines: Sequence[Line], draft: Draft, write_up: int, *, stands_alone: bool) -> None:
@@ -46,7 +47,7 @@ def withdraw_slips(lines: Sequence[Line], draft: Draft, write_up: int, *, stands
 
 class _Review:
     def __init__(self, lines: Sequence[Line], draft: Draft, write_up: int, stands_alone: bool) -> None:
-        self._lines, self._draft = lines, draft
+        self._lines, self._draft, self._stands_alone = lines, draft, stands_alone
         self._turns = turns = sorted({*self._with(RETRACTION), *self._with(CHANGE_OF_MIND)})
         self._doubts = sorted({*turns, *self._with(RECONSIDERATION), write_up} - {0})
         last_turn = turns[-1] if turns else len(lines)
@@ -57,7 +58,7 @@ class _Review:
         self._lineage = Lineage(lines, entries, self._conclusion, last_turn)
         self._attempts: defaultdict[Term, list[Entry]] = defaultdict(list)
         for entry in entries:
-            self._attempts[entry.subject or _bare(entry.formula)].append(entry)
+            self._attempts[entry.subject or bare(entry.formula)].append(entry)
         said = next((place for place in reversed(range(len(lines))) if numbers_written(lines[place].source)), 0)
         self._answer = numbers_written(lines[said].source)
         self._behind_answer = self._behind(write_up if stands_alone else said)
@@ -84,7 +85,10 @@ class _Review:
         """Where an exploration parts with a slip, unless its conclusion rests on it."""
         if slip in self._behind_answer or self._is_repeated(slip):
             return None
-        if (at := self._correction(slip)) is not None or slip in self._behind_conclusion:
+        at, value = self._correction(slip), _right_value(slip)
+        if at is None and value is not None:
+            at = self._lineage.next_place(value, slip.sentence + 1)
+        if at is not None or slip in self._behind_conclusion:
             return at
         return min(_first(self._turns, slip.sentence + 1) or self._conclusion, self._conclusion, len(self._lines) - 1)
 
@@ -95,7 +99,7 @@ class _Review:
         if (at := self._correction(slip)) is not None:
             return at
         turn, results = _first(self._turns, self._just_after(slip)), results_of(slip)
-        if turn is None or self._answer_reached < turn or not results:
+        if turn is None or self._answer_reached < turn or not results or self._offers_number(slip, turn):
             return None
         return turn if all(self._lineage.next_place(number, turn + 1) is None for number in results) else None
 
@@ -118,37 +122,43 @@ class _Review:
 
     def _amended(self, slip: Entry, turn: int) -> int | None:
         """Where the right value, or another statement about the same thing, soon follows a change of mind."""
-        value = exact_value(slip.subject) if slip.subject and slip.result is not None else None
-        if value is not None and value.denominator == 1 and abs(value) not in numbers_written(slip.quote):
-            place = self._lineage.next_place(abs(value), turn)
+        if (value := _right_value(slip)) is not None:
+            place = self._lineage.next_place(value, turn)
             return place if place is not None and place <= turn + _REACH else None
         start, end = (bisect_left(self._sentences, place) for place in (turn, turn + _REACH + 1))
         for entry in self._entries[start:end]:
             if entry not in self._lineage.tainted and _is_rival(entry, slip):
                 return entry.sentence
-        for place, line in enumerate(self._lines[turn : turn + 2], turn):
-            if _AMENDMENT.occur_in(line.words) and numbers_written(line.source) - numbers_written(slip.quote):
-                return place
-        return None
+        return next((place for place in (turn, turn + 1) if self._offers_number(slip, place)), None)
+
+    def _offers_number(self, slip: Entry, place: int) -> bool:
+        return any(
+            _AMENDMENT.occur_in(line.words) and numbers_written(line.source) - numbers_written(slip.quote)
+            for line in self._lines[place : place + 1]
+        )
 
     def _may_be_misread(self, slip: Entry, withdrawn_at: int | None) -> bool:
-        """An exploration reuses its letters and draws on equations from far back, and a write-up skips working."""
-        if not self._conclusion or slip.subject or not (slip.uses or _is_only_unsupported(slip)):
+        """Thinking is written in shorthand, reuses letters and draws on far older equations. A write-up skips steps."""
+        if not self._conclusion:
             return False
         if slip.sentence >= self._conclusion:
-            first = self._attempts[_bare(slip.formula)][0]
-            return (
-                _is_only_unsupported(slip) and first.sentence < self._conclusion and first not in self._lineage.tainted
-            )
-        if self._correction(slip) is not None:
+            first = self._attempts[slip.subject or bare(slip.formula)][0]
+            is_thought_sound = first.sentence < self._conclusion and first not in self._lineage.tainted
+            return is_thought_sound and _is_only_unsupported(slip)
+        if self._is_repeated(slip) or self._correction(slip) is not None:
             return False
+        is_only_carried = withdrawn_at is None and self._stands_alone
+        if slip.subject:
+            return is_only_carried and _is_far_out(slip)
         if _is_only_unsupported(slip) or any(PROBLEM < used.step < slip.step - NEARBY_STEPS for used in slip.uses):
             return True
-        return withdrawn_at is not None and withdrawn_at > slip.sentence + _REACH
+        if withdrawn_at is not None:
+            return bool(slip.uses) and withdrawn_at > slip.sentence + _REACH
+        return is_only_carried and any(len(used.formula.names) > 1 for used in slip.uses)
 
     def _is_repeated(self, slip: Entry) -> bool:
-        last = self._attempts[slip.subject or _bare(slip.formula)][-1]
-        is_same = _bare(last.formula) == _bare(slip.formula)
+        last = self._attempts[slip.subject or bare(slip.formula)][-1]
+        is_same = bare(last.formula) == bare(slip.formula)
         is_later = last is not slip and last.sentence >= self._conclusion
         return is_same and is_later and last.is_suspect and self._taken_back(last) is None
 
@@ -196,6 +206,18 @@ def _first(places: list[int], earliest: int) -> int | None:
     return places[index] if index < len(places) else None
 
 
+def _right_value(slip: Entry) -> Fraction | None:
+    """What a calculation should have come to, if that is a whole number and would be seen as news."""
+    value = exact_value(slip.subject) if slip.subject and slip.result is not None else None
+    return None if value is None or value.denominator > 1 or abs(value) in numbers_written(slip.quote) else abs(value)
+
+
+def _is_far_out(slip: Entry) -> bool:
+    """A result that is out by a factor of two or more is likelier to be of a longer calculation than the one read."""
+    value = exact_value(slip.subject) if slip.subject and not uses_operator(slip.formula, _MODULAR) else None
+    return value is not None and (slip.result is None or not abs(value) / 2 < slip.result < abs(value) * 2)
+
+
 def _is_only_unsupported(slip: Entry) -> bool:
     """Whether it is claimed to follow from an equation in several letters, when another may have been meant too."""
     formula, letters = slip.formula, 0
@@ -204,22 +226,16 @@ def _is_only_unsupported(slip: Entry) -> bool:
     return letters > 1 and isinstance(formula, App) and formula.op == "implies"
 
 
-def _bare(formula: Term) -> Term:
-    """What the chain wrote, without the quantifiers, premises or negation around it."""
-    match formula:
-        case Bind():
-            return _bare(formula.body)
-        case App("implies" | "not", parts):
-            return _bare(parts[-1])
-    return formula
-
-
 def _is_rival(entry: Entry, slip: Entry) -> bool:
     """Whether an entry says something else of what a slip speaks of."""
-    new, old = _bare(entry.formula), _bare(slip.formula)
-    if not isinstance(new, App) or not isinstance(old, App) or not old.args or entry.quote == slip.quote:
-        return False
-    if slip.subject:
+    new, old = bare(entry.formula), bare(slip.formula)
+    if (
+        not isinstance(new, App)
+        or not isinstance(old, App)
+        or slip.subject
+        or not old.args
+        or entry.quote == slip.quote
+    ):
         return False
     if old.names:
         return new.names == old.names and new != old and (new.args[0] == old.args[0] or bool(entry.uses))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from symdiag.chains.traces import unmarked
 from symdiag.logic.program import Program
 from symdiag.translate.rules.english import read_english
 from symdiag.translate.rules.mathematics.reader import read_mathematics
@@ -17,4 +18,4 @@ class Readings:
 
 
 def read(problem: str, steps: Sequence[str]) -> Readings:
-    return Readings(*(read_english(problem, steps) or read_mathematics(problem, steps)))
+    return Readings(*(read_english(problem, unmarked(steps)) or read_mathematics(problem, steps)))

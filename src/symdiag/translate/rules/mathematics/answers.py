@@ -4,13 +4,16 @@ from dataclasses import replace
 
 from symdiag.logic.program import PROBLEM, Labelled, Role
 from symdiag.logic.terms import Sym, conjoin, substitute
-from symdiag.translate.rules.mathematics import question
+from symdiag.translate.rules.mathematics import cues, question
 from symdiag.translate.rules.mathematics.algebra import Algebra
-from symdiag.translate.rules.mathematics.calculations import Link, holds
-from symdiag.translate.rules.mathematics.draft import Entry
+from symdiag.translate.rules.mathematics.calculations import Calculator, Link, holds
+from symdiag.translate.rules.mathematics.draft import Draft, Entry
 from symdiag.translate.rules.mathematics.ledger import Fact, Standing
-from symdiag.translate.rules.mathematics.mentions import Mention
+from symdiag.translate.rules.mathematics.mentions import EXPRESSION, RELATION, Mention, Text
 from symdiag.translate.rules.mathematics.stated import Stated
+from symdiag.translate.rules.notation.signs import vocabulary
+
+_SIGNING_OFF = vocabulary("the final answer is")
 
 
 def write_answer(algebra: Algebra, asked: Mention) -> None:
@@ -31,6 +34,22 @@ def write_answer(algebra: Algebra, asked: Mention) -> None:
         is_judged = _against_domain(algebra, asked, stated, entry) or _against_equations(algebra, stated, entry)
     if is_judged:
         draft.add(entry, mention.sentence.number)
+
+
+def write_repeated_answer(text: Text, draft: Draft, calculator: Calculator) -> None:
+    """A chain that signs off with its answer, straight after giving it, must give the same one."""
+    given = question.answers_given(text)
+    if len(given) < 2 or len(text.boxes) > 1 or not question.is_called_answer(last := given[-1]):
+        return
+    words = last.words_since(given[-2])
+    if words is None or not _SIGNING_OFF.issuperset(cues.content(words)) or EXPRESSION in words or RELATION in words:
+        return
+    link = Link(given[-2].formula.sides[-1], "=", last.formula.sides[-1])
+    if link.left.term is None or link.right.term is None or last.formula.relations or draft.slips:
+        return
+    formula = calculator.literal(link, link.left.term, link.right.term)
+    if holds(formula) is False and not any(map(holds, calculator.kinder(link))):
+        draft.add(Entry(Role.CLAIM, last.step, formula, last.quote(), is_suspect=True), last.sentence.number)
 
 
 def _against_value(algebra: Algebra, stated: Stated, entry: Entry) -> bool:

@@ -15,6 +15,7 @@ from symdiag.translate.rules.mathematics.mentions import Mention, Sentence
 from symdiag.translate.rules.mathematics.vectors import entrywise
 from symdiag.translate.rules.notation.formulas import Side
 from symdiag.translate.rules.notation.numerals import RefusedError
+from symdiag.translate.rules.notation.signs import vocabulary
 
 _NEARBY_SIDES, _NEARBY_WORDS = 4, 3
 _REPEATED_WITHIN = 6
@@ -25,6 +26,7 @@ _PLAIN_BINDER = 14
 _HALF = 0.5001
 """Of a last place, with room for floating-point noise."""
 _CLOSE = 1e-9
+_COMPARES = vocabulary("of more less fewer times short away above below")
 
 
 def numbers_in(term: Term) -> list[Fraction]:
@@ -66,6 +68,18 @@ def _ends_in_mismatch(mention: Mention) -> bool:
         if len(others) == 1 and isinstance(first, Num) and isinstance(others[0], Num) and first != others[0]:
             return following.formula.relations[0] in ("=", "\\=") and not following.formula.sides[1].trailing
     return False
+
+
+def _is_subject(mention: Mention) -> bool:
+    """Whether all that is said to be a value is the formula's first side, and not a phrase that ends with it."""
+    before = mention.before[:-1] if mention.before[-1:] == [","] else mention.before
+    if not before or cues.OPENS_CLAUSE.end(before):
+        return True
+    is_compared = not _COMPARES.isdisjoint(mention.after[:1])
+    unit = measures.measure_of(mention.after)
+    if unit and not unit.is_fixed:  # `3 × 7, which is 3 weeks`
+        return False
+    return mention.is_relative(0) and cues.is_whole_amount(mention.before) and not is_compared
 
 
 def _states_a_rate(link: Link) -> bool:
@@ -131,6 +145,7 @@ class Arithmetic:
     def _kinder(self, mention: Mention, link: Link, place: int) -> Term | None:
         beside = measures.measures_in(*mention.formula.sides[place : place + _NEARBY_SIDES])
         link.nearby = frozenset(beside | measures.unspoken(beside, [*mention.text.problem_words, *mention.before]))
+        link.is_running = place > 0 and any(entry.kinder for entry in self.draft.entries[-1:])
         link.after = tuple(mention.after[:_NEARBY_WORDS])
         return next(filter(holds, self.calculator.kinder(link)), None)
 
@@ -165,7 +180,7 @@ class Arithmetic:
         if not is_conversion and _states_a_rate(link):
             return False
         if link.relation == "is":
-            return not is_bare and (place > 0 or not mention.before or cues.OPENS_CLAUSE.end(mention.before))
+            return not is_bare and (place > 0 or _is_subject(mention))
         return not (
             is_bare and precision.is_numeral(link.right.term) and not link.right.has("_", "^") and not link.modulus
         )

@@ -9,6 +9,7 @@ from symdiag.logic.evaluate import value_of
 from symdiag.logic.terms import App, Num, Term, app, conjoin, disjoin, num, uses_operator
 from symdiag.translate.rules.mathematics import measures, precision
 from symdiag.translate.rules.mathematics.estimates import are_close, estimate, exact_value
+from symdiag.translate.rules.mathematics.informal import informal_readings
 from symdiag.translate.rules.notation.constructs import radians
 from symdiag.translate.rules.notation.conventions import Conventions
 from symdiag.translate.rules.notation.formulas import Side, read_side
@@ -52,6 +53,8 @@ class Link:
     """Units that its numbers may be in, though they are not written beside them."""
     after: tuple[str, ...] = ()
     """The first few words after its formula."""
+    is_running: bool = False
+    """The link before it was part of a running calculation."""
 
 
 def holds(formula: Term) -> bool | None:
@@ -144,7 +147,7 @@ class Calculator:
         if link.relation not in EQUALITIES or link.right.remainder is not None:
             return
         left, right = lefts[0], rights[0]
-        for start in self._run_on(link.right):
+        for start in self._run_on(link.right) if link.right.is_followed or link.is_running else ():
             for reading in lefts:
                 yield self.literal(link, reading, start)
         if link.left.has("%") != link.right.has("%"):
@@ -156,7 +159,8 @@ class Calculator:
             if link.relation == "≈" or _is_quotient(left) or link.right.has("%") or is_large:
                 yield _rounded(value, whole)
         for modulus in self.conventions.moduli:
-            if abs(right.value) <= modulus if isinstance(right, Num) else not uses_operator(right, _POWERS):
+            is_reduced = abs(right.value) <= modulus if isinstance(right, Num) else not uses_operator(right, _POWERS)
+            if is_reduced or (modulus > _MANY and not isinstance(right, Num)):
                 yield self.literal(replace(link, modulus=num(modulus)), left, right)
         if uses_operator(left, _PI) != uses_operator(right, _PI):
             yield app("approx", left, right, precision.as_tolerance(_TABLE_ERROR * abs(estimate(right) or 0)))
@@ -166,6 +170,8 @@ class Calculator:
             yield from (self.literal(link, app("abs", reading), right) for reading in lefts)
         if not _HEDGES.isdisjoint(link.after):
             yield self.literal(replace(link, relation="≈"), left, right)
+        for pair in informal_readings(link.left, link.right, self.conventions):
+            yield self.literal(link, *pair)
         yield from self._in_other_units(link, left, right)
         yield from self._in_other_bases(link)
 
@@ -181,7 +187,7 @@ class Calculator:
     def _run_on(self, side: Side) -> Iterator[Term]:
         """The first number of `5 × 4` in `2 + 3 = 5 × 4 = 20`, where the sign = only means "makes"."""
         cuts = [index for index, token in enumerate(side.tokens) if index and token.kind is Kind.OPERATOR]
-        for cut in cuts[:_MAX_RUN_ON] if side.is_followed else ():
+        for cut in cuts[:_MAX_RUN_ON]:
             start = read_side(side.tokens[:cut], self.conventions).term
             if start is not None and (precision.is_numeral(start) or start.size <= 3):
                 yield start

@@ -1,5 +1,6 @@
 """The words that say whether a formula is asserted, supposed, derived or taken back."""
 
+from symdiag.logic.terms import Sym
 from symdiag.translate.rules.mathematics.mentions import (
     EXPRESSION,
     NEW_LINE,
@@ -11,13 +12,17 @@ from symdiag.translate.rules.mathematics.mentions import (
 )
 
 DOUBT = Phrases(
-    """if, whether, suppose, assume, unless, until, wrongly, incorrectly, mistakenly, erroneously, claim-,
-    not true that, false that, such that, so that, is it, is not, cannot have, can't have, to show, to prove, to check,
-    to verify, instead of, rather than, wrote that, said, thought, maybe, perhaps, mistake, error, would mean,
-    would imply, would require, check that, verify that, i wrote, tempting, tempted, can't, cannot, naively,
-    the student, i had, i got"""
+    """wrongly, incorrectly, mistakenly, erroneously, claim-, not true that, false that, is it, wrote that, said,
+    thought, maybe, perhaps, mistake, error, would mean, would imply, would require, check that, verify that, i wrote,
+    tempting, tempted, naively, the student, i had, i got, whether, check if, see if, suppose, assume,
+    to show, to prove"""
 )
 """Before a formula in its clause, these mean that the writer does not stand by it."""
+CONDITION = Phrases(
+    """if, unless, until, such that, so that, is not, cannot have, can't have, to check, to verify, instead of,
+    rather than, can't, cannot"""
+)
+"""The same, but they do not reach a calculation in the main clause, as in `if he works he earns 5 × 12 = 60`."""
 WISH = Phrases("would, want, wants, to have, to get, must, require-, need, needs, should, does")
 """The same, unless the formula works out a number that has not been seen before."""
 DENIAL = Phrases(
@@ -47,7 +52,7 @@ ANOTHER = Phrases(
     suppose, if, example, let #, let =, consider, derivative, differentiat-, integrat-, modulo, mod, compar-, round-,
     approximat-, when, discard, reject, test, choose, guess, coefficients, swap, interchang-, switch-, testing, choice-,
     candidate-, option, other solution, other root, other possibility, denominator equal, numerator equal,
-    discriminant"""
+    discriminant, second line, other line, parallel, perpendicular"""
 )
 """In the words since the last equation, these mean that the next need not follow from it."""
 ASIDE = Phrases("however, but, assume, assuming, new, also, not, let, general, recall, coefficient, check, verify")
@@ -61,19 +66,30 @@ OPENS_CLAUSE = Phrases(
     "so, thus, hence, therefore, then, since, because, as, that, now, well, but, first, next, finally, ¶, :, ;, ⇒, ("
 )
 
+HAS_VALUE = Phrases("is, are, be, has, have, get, gives, us, calculate, compute, evaluate")
+"""After these, a calculation is all of some quantity."""
+_TAKES_A_PART = Phrases(
+    """than, of, and, or, to, plus, minus, times, with, another, additional, extra, the, a, an, in, at, on, over, above,
+    below, after, before, multiply, divide, twice, double, half"""
+)
+CONCLUDES = Phrases("so, thus, hence, therefore, means, means that, find that, get that, implies that")
+
 PROCEDURAL = Phrases(
     """so, thus, hence, therefore, then, now, next, first, second, third, finally, step, we, i, us, let, let's, the, a,
     an, this, that, it, them, these, which, get, gets, have, obtain, find, give, gives, giving, yields, is, are, be,
     can, and, to, by, from, of, on, in, into, for, with, as, where, both, each, side, sides, equation, equations,
     expression, term, terms, like, value, values, add, adding, subtract, subtracting, multiply, multiplying, divide,
-    dividing, simplif-, expand-, rearrang-, collect-, combin-, substitut-, solve, solving, calculate, calculating,
-    compute, evaluate, work, out, written, final, what, all, real, becomes, means, implies, need"""
+    dividing, simplif-, expand-, rearrang-, collect-, combine-, combini-, substitut-, solve, solving, calculate,
+    calculating, compute, evaluate, work, out, written, final, what, all, real, becomes, means, implies, need,
+    evaluating, computing, perform, performing, addition, subtraction, multiplication, division, further"""
 )
 """A sentence of only these words and of formulas asserts nothing but its formulas."""
 TAKES_OPERAND = Phrases(
     """by, for, step, add, adding, subtract, subtracting, calculate, compute, evaluate, find, simplify, expand,
     substitute, substituting, from, value of, equation"""
 )
+_SECOND_THOUGHTS = Phrases("wait, oops, whoops, hold on, hmm, actually, sorry, scratch that, my mistake, i made")
+"""A formula that is taken back was meant when it was written, so it is withdrawn and not denied."""
 _PIECEWISE = Phrases("otherwise, else, elsewhere, interval, on #, for =, when =, whenever =")
 _PERIODIC = Phrases("period, periodic, odd function, even function, is odd, is even, piecewise")
 MARKS = frozenset((RELATION, EXPRESSION, NEW_LINE, ",", ".", ":", ";", "?", "⇒", "(", ")"))
@@ -97,19 +113,39 @@ def own_clause(mention: Mention) -> list[str]:
 def is_doubted(mention: Mention, *, is_test: bool = True) -> bool:
     """A formula that is no test of a known value is a calculation, which even a wish asserts."""
     before = own_clause(mention)
-    if until(mention.after, RELATION)[-1:] == ["?"] or mention.after[:1] == ["would"] or casts_doubt(before):
+    if until(mention.after, RELATION)[-1:] == ["?"] or mention.after[:1] == ["would"]:
         return True
-    return is_test and ("would" in before or WISH.occur_in(_last_clause(before)[-3:]))
+    clause = _last_clause(before)
+    if DOUBT.occur_in(clause[-8:]) or CONDITION.occur_in(clause[-8 if is_test or clause[-1:] == ["that"] else -3 :]):
+        return True
+    return is_test and ("would" in before or WISH.occur_in(clause[-3:]))
 
 
 def casts_doubt(before: list[str]) -> bool:
-    return DOUBT.occur_in(_last_clause(before)[-8:])
+    clause = _last_clause(before)[-8:]
+    return DOUBT.occur_in(clause) or CONDITION.occur_in(clause)
 
 
 def _last_clause(words: list[str]) -> list[str]:
     for word in (",", *_CLAUSE_ENDS):
         words = since(words, word)
     return words
+
+
+def is_whole_amount(before: list[str]) -> bool:
+    """Whether what follows these words is all of an amount, so that `which is` after it can only speak of that."""
+    if HAS_VALUE.end(before):
+        return True
+    is_first = EXPRESSION not in before and RELATION not in before
+    return is_first and bool(content(before[-1:])) and not (_TAKES_A_PART.end(before) or TAKES_OPERAND.end(before))
+
+
+def gives_value(mention: Mention) -> bool:
+    """Whether `x is 5` is a whole clause that concludes something, and so an equation."""
+    (letter, value, *others), before = mention.formula.sides, mention.before
+    if others or not isinstance(letter.term, Sym) or not value.is_closed or mention.after[:1] not in ([], ["."]):
+        return False
+    return before[-3:] == ["the", "value", "of"] or CONCLUDES.end([word for word in before if word != ","])
 
 
 def is_operand(mention: Mention) -> bool:
@@ -121,13 +157,16 @@ def is_denied(mention: Mention, *, is_test: bool = True) -> bool:
     """Whether what follows a formula calls it false, after any further formulas that merely work it out."""
     words = mention.sequel
     start = next((index for index, word in enumerate(words) if word not in MARKS), len(words))
-    if words[start : start + 1] == ["no"] and words[start + 1 : start + 2] in ([","], ["."], [")"]):
+    is_no = words[start : start + 1] == ["no"] and words[start + 1 : start + 2] in ([","], ["."], [")"])
+    if is_no and (is_test or "." not in words[:start]):
         return True
     if REJECTION.begin(words[words[0] == "does" :] if words else words):
         return True
     remark = until(words[start:], ".")
     if len(content(remark)) < 6:
         remark = remark + until(words[start + len(remark) + 1 :], ".")
+    if _SECOND_THOUGHTS.occur_in(remark) or is_no:
+        return False
     return DENIAL.occur_in([*remark, "."]) or (is_test and REJECTION.occur_in(remark))
 
 
@@ -147,7 +186,8 @@ def is_supposed(mention: Mention) -> bool:
     words = _governing(mention)
     if words[-1:] == ["or"]:
         return False
-    is_heading = not content(words) and mention.after[:1] == [":"]
+    is_value = mention.formula.sides[-1].is_closed and isinstance(mention.formula.sides[0].term, Sym)
+    is_heading = (is_value or not content(words)) and mention.after[:1] == [":"]
     return is_heading or SUPPOSITION.end(words)
 
 

@@ -1,9 +1,14 @@
 """Whether a formula is all that it seems, or the words at its edges are part of the calculation."""
 
+import re
+from math import isclose
+
 from symdiag.translate.rules.mathematics.cues import MARKS, OPENS_CLAUSE, TAKES_OPERAND, content
+from symdiag.translate.rules.mathematics.estimates import estimate
 from symdiag.translate.rules.mathematics.measures import MEASURES
 from symdiag.translate.rules.mathematics.mentions import EXPRESSION, NEW_LINE, RELATION, Mention, Phrases, since
 from symdiag.translate.rules.mathematics.precision import is_numeral
+from symdiag.translate.rules.notation.formulas import Side
 from symdiag.translate.rules.notation.sentences import Run
 from symdiag.translate.rules.notation.signs import Kind, Token, vocabulary
 from symdiag.translate.rules.notation.words import CLAUSE_WORDS
@@ -28,10 +33,13 @@ OPERATES_ON_LAST = Phrases(
 _QUALIFIES = Phrases("nearest, sig, significant, absolute, shifted, top and, numerator and")
 """Just after a formula, these say that it is not meant to the letter."""
 _QUALIFIED_WITHIN = 5
+_ONE_COMMA = re.compile(r"[0-9]{1,3}(?:,|\{,\})[0-9]{3}")
 _PREPOSITIONS = vocabulary("of in on for when")
 _INSIDE_PHRASE = Phrases("many as, much as, of # and")
 _LABEL_WORDS = 5
-_BEFORE_FACT = vocabulary("have get gives and know factor factorize write using")
+_BEFORE_FACT = vocabulary(
+    "have get gives giving us me yields obtain becomes means and know factor factorize write using"
+)
 _NUMBERED = vocabulary(
     """day week month year step page chapter part round option case item number question problem level"""
 )
@@ -40,9 +48,20 @@ _NUMBERED = vocabulary(
 def is_cut_short(mention: Mention, place: int) -> bool:
     """Whether either side of one link of a formula is only part of what is meant."""
     sides = mention.formula.sides
-    if sides[place].has_decimal_comma or sides[place + 1].has_decimal_comma:
+    left, right = sides[place : place + 2]
+    if _may_hold_a_decimal_comma(left, right) or _may_hold_a_decimal_comma(right, left):
         return True
     return (place == 0 and _starts_in_words(mention)) or (place + 2 == len(sides) and _ends_in_words(mention.after))
+
+
+def _may_hold_a_decimal_comma(side: Side, other: Side) -> bool:
+    """Also as in `10 / 3 = 3,333` and `1,333 × 3 = 4`, where a side is a thousand times too large but for rounding."""
+    if side.has_decimal_comma:
+        return True
+    if side.term is None or other.term is None or not any(_ONE_COMMA.fullmatch(token.text) for token in side.tokens):
+        return False
+    large, small = estimate(side.term), estimate(other.term)
+    return large is not None and small is not None and isclose(large, 1000 * small, rel_tol=0.001)
 
 
 def _starts_in_words(mention: Mention) -> bool:
@@ -52,6 +71,7 @@ def _starts_in_words(mention: Mention) -> bool:
     if content(before[-1:]) and first.tokens:
         is_argument = not first.tokens[0].spaced and first.tokens[0].text in "(["
         is_in_name = is_numeral(first.term) and not OPENS_CLAUSE.end(before) and before[-1] not in _BEFORE_FACT
+        is_in_name = is_in_name and mention.width == 1
         if is_argument or is_in_name or _starts_with_label(before[-1], first.tokens):
             return True
     is_counted = before[-3:-2] == [EXPRESSION] and before[-1] == "of"
@@ -59,7 +79,7 @@ def _starts_in_words(mention: Mention) -> bool:
 
 
 def _ends_in_words(after: list[str]) -> bool:
-    has_second_unit = after[1:2] == [EXPRESSION] and after[0] in MEASURES
+    has_second_unit = (after[1:2] == [EXPRESSION] or after[1:3] == ["and", EXPRESSION]) and after[0] in MEASURES
     return has_second_unit or OPERATES_ON_LAST.begin(after) or _QUALIFIES.occur_in(after[:_QUALIFIED_WITHIN])
 
 

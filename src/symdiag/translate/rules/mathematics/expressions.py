@@ -2,20 +2,22 @@
 
 from symdiag.engines.polynomials import normal_form
 from symdiag.logic.terms import App, Term, uses_operator, walk
-from symdiag.translate.rules.mathematics import cues, identities, leads
+from symdiag.translate.rules.mathematics import cues, identities, leads, mending
 from symdiag.translate.rules.mathematics.functions import as_polynomial, parameters_of
 from symdiag.translate.rules.mathematics.leads import Lead
-from symdiag.translate.rules.mathematics.mentions import Phrases, since
+from symdiag.translate.rules.mathematics.mentions import NEW_LINE, Mention, Phrases, since
 from symdiag.translate.rules.mathematics.stated import Stated
 from symdiag.translate.rules.mathematics.witness import Equation, solve
 
 SETS_UP = Phrases(
-    """equation, equations, equal, equals, equat-, set, setting, given, since, because, must, condition, theorem, sides,
-    solve, solving, satisf-, both, same, into"""
+    """equation, equations, equal, equals, equat-, set, setting, given that, are given, the given, since, because, must,
+    condition, theorem, sides, solve, solving, satisf-, both, same, into"""
 )
 """With these, two sides that differ are a condition."""
+_IS_AMOUNT = Phrases("is, be, is given by")
 _DERIVATIVE = frozenset({"derivative"})
 _ANNOUNCED_WITHIN = 25
+_MANY_TERMS = 4
 _MAX_EXPANDED = 80
 """Nodes in a side that is multiplied out to compare its terms."""
 
@@ -29,12 +31,23 @@ def is_miswritten(stated: Stated) -> bool:
     return _is_meant_as_identity(stated) and not _is_solved_next(stated)
 
 
+def is_misfactored(stated: Stated) -> bool:
+    """Whether a polynomial is set equal to a product that is nearly it, though they may share the root in hand."""
+    left, right = stated.equation.left, stated.equation.right
+    is_factoring = _is_product(right) and not _is_product(left) and _has_bracket(right) and not _has_bracket(left)
+    return is_factoring and left.names == right.names and mending.is_nearly_identity(left, right)
+
+
 def _is_meant_as_identity(stated: Stated) -> bool:
     mention, left, right = stated.mention, stated.equation.left, stated.equation.right
-    if stated.link.relation == "↦" or uses_operator(stated.formula.args[0], _DERIVATIVE):
+    if stated.link.relation == "↦":
+        return not _is_known(right, mention)
+    if uses_operator(stated.formula.args[0], _DERIVATIVE):
         return True
     is_announced = _is_announced(stated)
-    if is_announced and not stated.place and mention.text.has_mentioned(left, mention):
+    if is_announced and not stated.place and (mention.text.has_mentioned(left, mention) or _goes_on(stated)):
+        return True
+    if not stated.equation.is_linear and mending.is_nearly_identity(left, right) and not cues.is_denied(mention):
         return True
     if right.names != left.names:
         return False
@@ -45,12 +58,30 @@ def _is_meant_as_identity(stated: Stated) -> bool:
     is_factoring = _is_product(left) != _is_product(right) and leads.FACTORING.occur_in(cues.own_clause(mention))
     if is_announced and is_factoring and not stated.equation.is_linear:
         return True
-    if SETS_UP.occur_in(since(mention.lead, ".")) or cues.is_denied(mention) or mention.before[-1:] == ["⇒"]:
+    clause = since(since(mention.lead, "."), ",") if _IS_AMOUNT.end(cues.content(mention.lead)) else mention.lead
+    if SETS_UP.occur_in(since(clause, ".")) or cues.is_denied(mention) or mention.before[-1:] == ["⇒"]:
         return False
     if stated.link.right.is_followed:
         return all(side.term and side.term.names == left.names for side in mention.formula.sides)
-    is_expanding = is_announced and _is_product(left) != _is_product(right) and not stated.equation.is_linear
-    return is_expanding or (_are_nearly_alike(left, right) and not _continues_equation(stated))
+    is_opened = _is_product(left) != _is_product(right) or (_has_bracket(left) and not _has_bracket(right))
+    if is_announced and is_opened and not stated.equation.is_linear:
+        return True
+    return _are_nearly_alike(stated) and not _continues_equation(stated)
+
+
+def _is_known(term: Term, mention: Mention) -> bool:
+    """Whether an earlier expression has its value, as when a part is rewritten and shown in its place."""
+    return any(
+        other.names == term.names and identities.is_identity(Equation(other, term))
+        for other in mention.text.expressions_before(mention)
+    )
+
+
+def _goes_on(stated: Stated) -> bool:
+    """Whether its left side has the value of the identity before it."""
+    last, left = stated.mention.last_relation, stated.formula.args[0]
+    terms = [side.term for side in last.formula.sides] if last and last.formula.relations == ["="] else [None]
+    return all(term and term.names == left.names and identities.is_identity(Equation(term, left)) for term in terms)
 
 
 def _is_announced(stated: Stated) -> bool:
@@ -73,18 +104,28 @@ def _is_product(term: Term) -> bool:
     return isinstance(term, App) and term.op in ("*", "^")
 
 
-def _are_nearly_alike(left: Term, right: Term) -> bool:
-    """Whether, once the brackets are multiplied out, the sides differ in one coefficient alone."""
+def _is_a_quantity(stated: Stated) -> bool:
+    """`He has x + 2x = 3x pens` collects the terms of an amount, where `we have ...` may state a condition."""
+    equation, before = stated.equation, [word for word in stated.mention.before if word not in (":", NEW_LINE)]
+    is_amount = _IS_AMOUNT.end(before) or (bool(cues.content(before[-1:])) and not leads.ANNOUNCES_RESULT.end(before))
+    return is_amount and equation.is_linear and len(equation.names) == 1 and equation.left.size >= equation.right.size
+
+
+def _are_nearly_alike(stated: Stated) -> bool:
+    """Whether the right side is the left one multiplied out and collected, but for one term."""
+    left, right = stated.equation.left, stated.equation.right
     if isinstance(left, App) and isinstance(right, App) and left.op == right.op == "sqrt":
         left, right = left.args[0], right.args[0]
-    if max(left.size, right.size) > _MAX_EXPANDED or not any(map(_has_bracket, (left, right))):
+    has_bracket = _has_bracket(left) or _has_bracket(right)
+    if max(left.size, right.size) > _MAX_EXPANDED or not (has_bracket or left.size >= right.size):
         return False
     one, other = normal_form(as_polynomial(left)), normal_form(as_polynomial(right))
     if one is None or other is None or one[1] != other[1]:
         return False
-    differing = [monomial for monomial, factor in one[0].items() if other[0].get(monomial) != factor]
-    is_mostly_shared = len(one[0]) > 2 or (len(one[0]) == 2 and differing == [frozenset()])
-    return one[0].keys() == other[0].keys() and len(differing) == 1 and is_mostly_shared
+    differing = [each for each in one[0].keys() | other[0].keys() if one[0].get(each) != other[0].get(each)]
+    if len(differing) != 1 or not (one[0].keys() == other[0].keys() or len(one[0]) > _MANY_TERMS):
+        return False
+    return len(one[0]) > 2 or _is_a_quantity(stated) or (has_bracket and differing == [frozenset()])
 
 
 def _has_bracket(term: Term) -> bool:
@@ -102,6 +143,8 @@ def _is_solved_next(stated: Stated) -> bool:
         return False
     left, right = following.formula.sides[0].term, following.formula.sides[1].term
     if left is None or right is None or left.names | right.names != stated.equation.names:
+        return False
+    if stated.place and left == stated.mention.formula.sides[0].term:
         return False
     if all(
         side in walk(other) and side != other for side, other in zip(stated.formula.args, (left, right), strict=True)

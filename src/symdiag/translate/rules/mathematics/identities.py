@@ -37,7 +37,11 @@ def is_identity(equation: Equation) -> bool:
     first = equation.holds(next(points), share)
     if first or equation.is_linear:
         return bool(first) and (equation.is_linear or equation.is_smooth or bool(equation.holds(next(points), share)))
-    return all(equation.holds(next(points), share) for _ in range(2))
+    wholes = [next(points), next(points)]
+    if not all(equation.holds(point, share) for point in wholes):
+        return False
+    is_telling = any(abs(estimate(equation.left, point) or 0) < _TOO_LARGE for point in wholes)
+    return is_telling or bool(equation.holds(dict.fromkeys(equation.names, 2.0), share))
 
 
 def never_holds(equation: Equation) -> bool:

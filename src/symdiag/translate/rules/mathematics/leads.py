@@ -20,10 +20,10 @@ class Lead(Enum):
 
 
 REWRITING = Phrases(
-    """⇒, simplif-, rearrang-, expand-, combin-, both sides, each side, collect-, distribut-, factor, factoring,
-    factors, factored, factoriz-, isolat-, cross-multipl-, cross multiply, cross multiplying, reduces, becomes, rewrit-,
-    moving, move, clear, clearing, cancel-, completing, complete the, equivalent-, dividing, divide, multiplying,
-    multiply, subtracting, subtract, adding, add, solving, solve, in terms of, squaring, like terms"""
+    """⇒, simplif-, rearrang-, expand-, combine-, combini-, both sides, each side, collect-, distribut-, factor,
+    factoring, factors, factored, factoriz-, isolat-, cross-multipl-, cross multiply, cross multiplying, reduces,
+    becomes, rewrit-, moving, move, clear, clearing, cancel-, completing, complete the, equivalent-, dividing, divide,
+    multiplying, multiply, subtracting, subtract, adding, add, solving, solve, in terms of, squaring, like terms"""
 )
 SUBSTITUTION = Phrases("substitut-, plug-, replac-")
 CONSEQUENCE = Phrases(
@@ -31,8 +31,8 @@ CONSEQUENCE = Phrases(
 )
 SEVERAL = Phrases(
     """or, either, solutions, roots, cases, possibilit-, possible, respectively, equations, system, points, lines,
-    pairs, candidates, conditions, each factor, factors, critical, zeros, asymptotes, vieta's, relationships, formulas,
-    values"""
+    pairs, candidates, conditions, each factor, the factors, two factors, these factors, critical, zeros,
+    asymptotes, vieta's, relationships, formulas, values"""
 )
 """These announce several equations, which need not hold together or follow from one another."""
 OTHER_SOURCES = Phrases(
@@ -42,15 +42,16 @@ OTHER_SOURCES = Phrases(
 ANNOUNCES_RESULT = Phrases(
     """:, ¶, ⇒, so, thus, hence, therefore, then, get, gets, gives, give, giving, gives us, giving us, yields, yielding,
     obtain, have, find, find that, get that, implies, implies that, means, means that, becomes, to, as, is, leaving,
-    results in, resulting in, follows that, conclude that, see that, into"""
+    results in, resulting in, follows that, conclude that, see that, into, gives me, the value of, left with"""
 )
 CONTINUES_SENTENCE = Phrases(
     "is, are, has, have, using, into, in, by, could, can, if, when, gives, implies, means, for"
 )
 """After an equation, these show that it is being talked about rather than arrived at."""
 SAME_VALUE = Phrases(
-    """simplif-, expand-, expansion, combin-, distribut-, factor, factoring, factors, factored, factoriz-, factoris-,
-    rewrit-, cancel-, canceling, completing the, complete the, like terms, common denominator, multiply out"""
+    """simplif-, expand-, expansion, combine-, combini-, distribut-, factor, factoring, factors, factored, factoriz-,
+    factoris-, rewrit-, cancel-, completing the, complete the, like terms, common denominator, multiply out,
+    multiplying out, partial fractions, difference of squares, binomial theorem"""
 )
 """These change how an expression is written, and not its value."""
 FACTORING = Phrases("factor, factoring, factors, factored, factoriz-, factoris-")
@@ -61,7 +62,15 @@ GENERAL_FACT = Phrases("fact that, recall that, formula, property, know that, ru
 ROOTS = Phrases(
     "so, thus, hence, therefore, gives, giving, yields, get, solutions, roots, quadratic formula, solving, ⇒"
 )
+_EXPRESSING = Phrases("express, expressing, can write")
+_COMBINING = Phrases("add, adding, subtract, subtracting, multiply, multiplying, divide, dividing")
+_RESULTING = Phrases("now, then, and, them, the, two, we, get, obtain, have, gives, yields, us")
+_SIMPLIFYING = Phrases("simplif-")
+_BRINGS_IN = Phrases(
+    "substitut-, plug-, replac-, since, because, using, given, know, original, previous, earlier, assum-, solv-"
+)
 _FEW_WORDS = 8
+_MAX_LISTED = 5
 
 
 def lead_of(mention: Mention, words: list[str]) -> Lead:
@@ -74,6 +83,7 @@ def lead_of(mention: Mention, words: list[str]) -> Lead:
     spoken = [word for word in before if word != ","]
     if spoken and not ANNOUNCES_RESULT.end(spoken) and not (before[-1] == "," and cues.content(words)):
         return Lead.UNRELATED
+    words = _without_if(words)
     if cues.ANOTHER.occur_in(words) or (cues.ASIDE.occur_in(words) and not REWRITING.occur_in(words[-10:])):
         return Lead.UNRELATED
     if SUBSTITUTION.occur_in(words):
@@ -90,6 +100,46 @@ def lead_of(mention: Mention, words: list[str]) -> Lead:
         return Lead.UNRELATED
     is_listed = SEVERAL.occur_in(before) or "⇒" in mention.after[:1] or ("," in words and NEW_LINE not in words)
     return Lead.LIST if is_listed else Lead.NEXT_LINE
+
+
+def _without_if(words: list[str]) -> list[str]:
+    """`If we subtract 3` supposes nothing."""
+    if "if" not in words:
+        return words
+    at = words.index("if")
+    is_action = words[at + 1 : at + 2] in (["we"], ["i"], ["you"]) and REWRITING.begin(words[at + 2 :])
+    return words[:at] + words[at + 1 :] if is_action else words
+
+
+def counterparts(mention: Mention) -> tuple[Mention, list[Mention]] | None:
+    """Where a list of relations is rewritten as another: the one in the same place as this, and that whole list."""
+    listed = _listed_with(mention)
+    first = listed[0]
+    if len(listed) < 2 or first.last_relation is None or not is_plain_rewriting(first.lead):
+        return None
+    earlier = _listed_with(first.last_relation)
+    places = [other is mention for other in listed]
+    return (earlier[places.index(True)], earlier) if len(earlier) == len(listed) else None
+
+
+def is_plain_rewriting(words: list[str]) -> bool:
+    """Whether the words rewrite what went before, and bring nothing else in."""
+    is_said = REWRITING.occur_in(words) or SAME_VALUE.occur_in(words)
+    return is_said and not (_BRINGS_IN.occur_in(words) or cues.ANOTHER.occur_in(words))
+
+
+def _listed_with(mention: Mention) -> list[Mention]:
+    listed = [mention]
+    while len(listed) < _MAX_LISTED and (other := listed[0].last_relation) and _are_listed(other, listed[0]):
+        listed.insert(0, other)
+    while len(listed) < _MAX_LISTED and (other := listed[-1].next_relation) and _are_listed(listed[-1], other):
+        listed.append(other)
+    return listed
+
+
+def _are_listed(one: Mention, other: Mention) -> bool:
+    words = other.words_since(one) if one.sentence is other.sentence else None
+    return words is not None and ("," in words or "and" in words) and set(words) <= {",", "and", NEW_LINE}
 
 
 def starts_derivation(mention: Mention) -> bool:
@@ -120,8 +170,28 @@ def goes_straight_on(mention: Mention, words: list[str]) -> bool:
     return len(words) < _FEW_WORDS and lead_of(mention, words) is Lead.CONSEQUENCE
 
 
+def rearranges(mention: Mention) -> bool:
+    """Whether a formula is said to come from some other, though not which."""
+    lead = mention.lead
+    if cues.ANOTHER.occur_in(lead) or SUBSTITUTION.occur_in(lead) or "or" in (*mention.before[-3:], *mention.after[:1]):
+        return False
+    if CONTINUES_SENTENCE.begin(mention.after):
+        return False
+    is_drawn = len(cues.content(lead)) <= 3 and CONSEQUENCE.occur_in(lead)
+    return is_drawn or REWRITING.occur_in(lead) or (_EXPRESSING.occur_in(lead) and "is" not in lead)
+
+
+def restates(mention: Mention, words: list[str]) -> bool:
+    """Whether a value is only the last one, simplified or said again in words."""
+    is_said = mention.formula.relations == ["is"] or _SIMPLIFYING.occur_in(words)
+    return is_said and all(word == "however" or cues.is_procedural([word]) for word in words)
+
+
 def draws_on_others(mention: Mention) -> bool:
-    return OTHER_SOURCES.occur_in(mention.lead)
+    """`Subtracting gives`, with nothing named to subtract, takes one equation from another."""
+    lead = mention.lead
+    is_bare = _COMBINING.occur_in(lead) and all(word in _COMBINING or word in _RESULTING for word in cues.content(lead))
+    return (is_bare and EXPRESSION not in lead) or OTHER_SOURCES.occur_in(lead)
 
 
 def announces_roots(mention: Mention, words: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """Each formula of a text, with the words around it that say how it is meant."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -47,10 +48,18 @@ class Mention:
     text: "Text"
 
     next_relation: "Mention | None" = None
+    last_relation: "Mention | None" = None
+    width: int = 1
+    """How many items it takes up, which is more than one if it is said in words."""
 
     @property
     def step(self) -> int:
         return self.sentence.step
+
+    @property
+    def position(self) -> int:
+        """Its place among the words of the whole text."""
+        return self.sentence.offset + self.index
 
     @property
     def before(self) -> list[str]:
@@ -59,28 +68,34 @@ class Mention:
 
     @property
     def after(self) -> list[str]:
-        return self.sentence.words[self.index + 1 : self.index + 1 + REACH]
+        return self.sentence.words[self.index + self.width : self.index + self.width + REACH]
 
     @property
     def lead(self) -> list[str]:
         """The words since the last relation, in whichever sentence or step that was."""
-        at = self.sentence.offset + self.index
-        return since(self.text.words[max(at - REACH, 0) : at], RELATION)
+        return since(self.text.words[max(self.position - REACH, 0) : self.position], RELATION)
 
     def words_since(self, earlier: "Mention") -> list[str] | None:
         """The words between the two, unless they are too far apart."""
-        start, end = earlier.sentence.offset + earlier.index + 1, self.sentence.offset + self.index
+        start, end = earlier.position + earlier.width, self.position
         return self.text.words[start:end] if end - start <= REACH else None
 
     @property
     def sequel(self) -> list[str]:
         """The words after it, in this sentence and beyond."""
-        at = self.sentence.offset + self.index + 1
+        at = self.position + self.width
         return self.text.words[at : at + REACH]
+
+    def is_relative(self, place: int) -> bool:
+        """Whether one of its relations is spelled `which is` or the like."""
+        left, right = (side.tokens for side in self.formula.sides[place : place + 2])
+        return bool(left and right) and "which" in self.text.sources[self.step][left[-1].end : right[0].start]
 
     def quote(self, first: int = 0, last: int = -1) -> str:
         """The source of its sides from `first` to `last`."""
         source = self.text.sources[self.step]
+        if self.width > 1:
+            return source[self.formula.start : self.formula.end]
         opening, closing = self.formula.sides[first], self.formula.sides[last]
         start = opening.tokens[0].start if opening.tokens else self.formula.start
         end = closing.tokens[-1].end if closing.tokens and closing is not self.formula.sides[-1] else self.formula.end
@@ -114,7 +129,7 @@ class Text:
             mention for sentence in self.sentences for mention in sentence.mentions if mention.formula.relations
         ]
         for mention, following in pairwise(relations):
-            mention.next_relation = following
+            mention.next_relation, following.last_relation = following, mention
         stated = [sentence for sentence in self.sentences if sentence.step == PROBLEM]
         self.problem_words = [word for sentence in stated for word in sentence.words]
         sides = (side for sentence in stated for mention in sentence.mentions for side in mention.formula.sides)
@@ -126,20 +141,19 @@ class Text:
         tokens = (token for formula in formulas for side in formula.sides for token in side.tokens)
         return frozenset(token.text for token in tokens if token.kind is Kind.LETTER)
 
-    def has_mentioned(self, term: Term, mention: Mention) -> bool:
-        """Whether an expression stood, alone or inside another, in the problem or shortly before `mention`."""
+    def expressions_before(self, mention: Mention) -> Iterator[Term]:
+        """Those that stood alone or ended a formula, in the problem or shortly before `mention`."""
         number = mention.sentence.number
-        for sentence in (
-            *self.sentences[: min(number, _LOOK_BACK)],
-            *self.sentences[max(number - _LOOK_BACK, 0) : number + 1],
-        ):
+        opening = self.sentences[: min(number, _LOOK_BACK)]
+        for sentence in (*opening, *self.sentences[max(number - _LOOK_BACK, 0) : number + 1]):
             for other in sentence.mentions[:REACH]:
-                if other is mention:
+                if sentence is mention.sentence and other.index >= mention.index:
                     break
-                sides = other.formula.sides if not other.formula.relations else other.formula.sides[-1:]
-                if any(side.term and side.term.size >= term.size and term in walk(side.term) for side in sides):
-                    return True
-        return False
+                if term := other.formula.sides[-1].term:
+                    yield term
+
+    def has_mentioned(self, term: Term, mention: Mention) -> bool:
+        return any(other.size >= term.size and term in walk(other) for other in self.expressions_before(mention))
 
     def _add(self, step: int, items: list[Item]) -> None:
         sentence = Sentence(step, len(self.sentences), items, len(self.words), [])

@@ -51,6 +51,7 @@ def decimals(side: Side) -> list[tuple[str, Fraction, Fraction]]:
     for index, token in enumerate(side.tokens):
         if token.kind is Kind.NUMBER:
             is_mantissa = has_power and [after.text for after in side.tokens[index + 1 : index + 4]] == ["*", "10", "^"]
+            is_mantissa = is_mantissa and not (index and side.tokens[index - 1].text == "^")
             if place := last_place(token.text) or (Fraction(1) if is_mantissa else None):
                 found.append((token.text, numeral_value(token.text), place))
     return found[:_MAX_DECIMALS]

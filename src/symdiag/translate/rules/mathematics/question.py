@@ -19,10 +19,12 @@ _FILLERS = vocabulary(
 )
 _ENDS_QUESTION = frozenset(f". ? , if given when where with such so {NEW_LINE} =".split())
 IN_ANOTHER_FORM = Phrases(
-    """nearest, round-, base, modulo, mod, remainder, percent-, degrees, radians, digit, digits, form, option-, choice-,
-    which, sum of, product of, how many, all, approximat-, estimate"""
+    """nearest, round-, base, modulo, mod, remainder, degrees, radians, digit, digits, form, option-, choice-,
+    approximat-, estimate"""
 )
 """With these in the problem, the answer need not be the value of the expression that it names."""
+ANOTHER_QUESTION = Phrases("percent-, which, sum of, product of, how many, all")
+"""The same, from the sentence that names the expression onward."""
 ANSWERS = Phrases("answer is, answer is :, answer :, answer is : ¶, result is")
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "non-negative": ">="}
 
@@ -42,7 +44,9 @@ def _stated(text: Text) -> list[Mention]:
 def asked(text: Text) -> Mention | None:
     """The formula whose first side the problem asks the value of."""
     found = [mention for mention in _stated(text) if _is_asked(mention)]
-    return found[0] if len(found) == 1 and not IN_ANOTHER_FORM.occur_in(text.problem_words) else None
+    if len(found) != 1 or IN_ANOTHER_FORM.occur_in(text.problem_words):
+        return None
+    return None if ANOTHER_QUESTION.occur_in(text.problem_words[found[0].sentence.offset :]) else found[0]
 
 
 def _is_asked(mention: Mention) -> bool:
@@ -68,6 +72,25 @@ def domain(mention: Mention) -> Iterator[Term]:
                 yield app("integer", letter)
 
 
+def is_called_answer(mention: Mention) -> bool:
+    """`The answer is 5`, or GSM8K's `#### 5`."""
+    start = mention.formula.start
+    return ANSWERS.end(mention.before) or "####" in mention.text.sources[mention.step][max(start - 6, 0) : start]
+
+
+def answers_given(text: Text) -> list[Mention]:
+    """The numbers that the last two steps call the answer, in a box or in words."""
+    found = []
+    for sentence in text.sentences:
+        for mention in sentence.mentions if sentence.step >= max(len(text.sources) - 2, 1) else ():
+            side = mention.formula.sides[-1]
+            if side.is_closed and not side.lower and not mention.formula.modulus:
+                is_boxed = (sentence.step, side.tokens[0].start, side.tokens[-1].end) in text.boxes
+                if is_boxed or (is_called_answer(mention) and not set(mention.after) - {".", NEW_LINE}):
+                    found.append(mention)
+    return found
+
+
 def final_answer(text: Text, subject: Term) -> tuple[Mention, Side] | None:
     """The one number that the last step gives as its answer."""
     last = len(text.sources) - 1
@@ -86,6 +109,6 @@ def final_answer(text: Text, subject: Term) -> tuple[Mention, Side] | None:
                 return mention, side
         elif mention is mentions[-1] and not set(mention.after) - {".", NEW_LINE}:
             is_solved = mention.formula.relations == ["="] and mention.formula.sides[0].term == subject
-            if ANSWERS.end(mention.before) or (is_solved and isinstance(subject, Sym) and "or" not in mention.before):
+            if is_called_answer(mention) or (is_solved and isinstance(subject, Sym) and "or" not in mention.before):
                 return mention, side
     return None

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from symdiag.logic.program import PROBLEM, Program
-from symdiag.translate.rules.mathematics import cues, facts, precision, question, threads
+from symdiag.translate.rules.mathematics import cues, facts, offers, precision, question, spoken, threads
 from symdiag.translate.rules.mathematics.algebra import Algebra
-from symdiag.translate.rules.mathematics.answers import write_answer
+from symdiag.translate.rules.mathematics.answers import write_answer, write_repeated_answer
 from symdiag.translate.rules.mathematics.arithmetic import Arithmetic, numbers_in
 from symdiag.translate.rules.mathematics.calculations import ORDERS, Calculator, Link
 from symdiag.translate.rules.mathematics.congruences import Congruences
@@ -54,6 +55,7 @@ class _Reader:
         if self._asked:
             with suppress(RefusedError):
                 write_answer(self._algebra, self._asked)
+        write_repeated_answer(self._text, self._draft, self._calculator)
         return self._text, self._draft
 
     def _sentence(self, sentence: Sentence) -> None:
@@ -64,9 +66,8 @@ class _Reader:
         for mention in sentence.mentions:
             if sentence.step == PROBLEM:
                 self._note_numbers(mention)
-            if source := self._thread.source_of(mention):
-                with suppress(RefusedError):
-                    self._thread.read(source, mention)
+            with suppress(RefusedError):
+                self._thread.read(mention)
             if mention.formula.relations and mention is not self._asked:
                 self._formula(mention)
             elif sentence.step != PROBLEM and not cues.is_operand(mention):
@@ -83,11 +84,16 @@ class _Reader:
             self._arithmetic.targets.update(numbers)
 
     def _facts(self, sentence: Sentence) -> None:
+        for mention in spoken.said_in(sentence):
+            self._formula(mention)
         for fact in facts.facts_in(sentence):
             quote = self._text.sources[sentence.step][fact.start : fact.end]
             self._arithmetic.read_fact(sentence, fact.formula, quote, is_asserted=fact.is_asserted)
         for mention, formula in self._system.offered(sentence, self._text.conventions) if self._system else ():
             self._arithmetic.read_fact(sentence, formula, mention.quote(-1, -1), is_asserted=True)
+        if not self._draft.slips and not self._text.conventions.moduli:
+            for formula, quote in offers.offered(sentence, self._algebra.history):
+                self._arithmetic.read_fact(sentence, formula, quote, is_asserted=True)
 
     def _formula(self, mention: Mention) -> None:
         formula, first_entry = mention.formula, len(self._draft.entries)
@@ -138,6 +144,8 @@ class _Reader:
         elif link.relation in ORDERS and not link.right.lower:
             self._algebra.interrupt(mention)
             self._inequalities.read(mention, link.relation, left, right)
+        elif link.relation == "is" and cues.gives_value(mention):
+            self._algebra.read(mention, replace(link, relation="="), place, left, right)
         elif link.relation in ("=", "≈", "↦"):
             self._algebra.read(mention, link, place, left, right)
         else:

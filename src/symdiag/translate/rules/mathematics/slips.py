@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from symdiag.logic.program import PROBLEM
-from symdiag.logic.terms import ZERO, App, Sym
-from symdiag.translate.rules.mathematics import cues, expressions, leads
+from symdiag.logic.terms import ONE, ZERO, App, Sym, app, num
+from symdiag.translate.rules.mathematics import cues, expressions, leads, mending
 from symdiag.translate.rules.mathematics.calculations import Calculator, Link, holds
 from symdiag.translate.rules.mathematics.leads import Lead
 from symdiag.translate.rules.mathematics.ledger import Fact, Ledger
@@ -42,44 +42,50 @@ class Inquiry:
             return None
         if not stated.equation.names:
             return None if cues.is_denied(stated.mention) or cues.ANOTHER.occur_in(stated.mention.before) else Slip()
-        if expressions.is_miswritten(stated) and not self._is_explained():
+        if expressions.is_miswritten(stated) and (expressions.is_misfactored(stated) or not self._is_explained()):
             return Slip(is_general=True)
         if stated.place:
             return None if self.is_after_slip else self._replaced_in_side()
-        if self._is_worked_out():
-            return self._wrongly_worked_out()
+        if (side := self._side_worked_out()) is not None:
+            return self._wrongly_worked_out(side)
         if not self._is_refactored() and self._is_explained():
             return None
-        if (slip := self._rewriting() or self._root() or self._evaluation()) or self.is_after_slip:
+        slip = self._rewriting() or self._side_by_side() or self._restated() or self._root() or self._evaluation()
+        if (slip := slip or self._rearranged()) or self.is_after_slip:
             return slip
         return self._replaced_in_side() or self._replaced() or self._consequence()
 
     def holds_by_chance(self) -> bool:
         """Whether it shares only some solutions with the equation that it rewrites, as a misfactored one may."""
         equation = self.stated.equation
+        if self._is_refactored() or expressions.is_misfactored(self.stated):
+            return True
         if not self.history or len(equation.names) < 2 or equation.is_linear or not equation.is_rational:
-            return self._is_refactored()
+            return False
         parent = self.history[-1]
         if parent.equation.names != equation.names or equation.ratio_to(parent.equation):
             return False
-        if self._lead(parent) is not Lead.REWRITING or not leads.SAME_VALUE.occur_in(self.stated.mention.lead):
+        lead = self._lead(parent)
+        is_said = lead is Lead.REWRITING and leads.SAME_VALUE.occur_in(self.stated.mention.lead)
+        goes_on = lead is Lead.REWRITING or (lead is Lead.NEXT_LINE and parent.is_rearranged)
+        if not is_said and not (goes_on and _is_of_same_degree(parent, self.stated)):
             return False
         facts = [fact.equation for fact in self.ledger.needed(equation.names)]
         return any(equation.holds(point) is False for point in solutions(facts))
 
     def _is_refactored(self) -> bool:
-        """Whether a polynomial in one unknown is said to factor as another of its degree that is no multiple of it."""
+        """Whether a polynomial is said to factor as another of its degree that is no multiple of it."""
         equation, mention = self.stated.equation, self.stated.mention
+        if not self.history or equation.is_linear or (parent := self.history[-1]).equation.names != equation.names:
+            return False
         is_product = isinstance(equation.left, App) and equation.left.op == "*" and equation.right == ZERO
         is_said = leads.FACTORING.occur_in(mention.lead) or (is_product and mention.before[-1:] == ["⇒"])
-        if not self.history or equation.is_linear or not is_said:
+        if not is_said or not _is_of_same_degree(parent, self.stated) or leads.SUBSTITUTION.occur_in(mention.lead):
             return False
-        parent = self.history[-1].equation
-        if parent.names != equation.names or not (equation.is_tame and parent.is_tame):
+        sources = [parent] if mention.lead == ["⇒"] else self.history[-_REMEMBERED:]
+        if any(equation.ratio_to(old.equation) for old in sources):
             return False
-        if any(equation.ratio_to(old.equation) for old in self.history[-_REMEMBERED:]):
-            return False
-        return equation.degree == parent.degree and any(not equation.holds(root) for root in solutions([parent]))
+        return any(not equation.holds(root) for root in solutions([parent.equation]))
 
     def loses_root(self) -> bool:
         """Whether it comes from dividing by an unknown that may be zero, where nothing ever says that it is not."""
@@ -95,6 +101,8 @@ class Inquiry:
         if conventions.abstract or (conventions.matrices and any(map(str.isupper, self.stated.equation.names))):
             return False
         if conventions.vectors and any(side.has("*", "|") for side in mention.formula.sides):
+            return False
+        if conventions.moduli and not {"mod", "modulo"}.isdisjoint(mention.before):
             return False
         return not (cues.is_doubted(mention) or cues.is_supposed(mention))
 
@@ -126,22 +134,32 @@ class Inquiry:
             return None
         return Slip(tuple(premises), is_general=solve([equation, *others], {}) is not None)
 
-    def _is_worked_out(self) -> bool:
-        """Whether the last left side is given again, with its calculation carried further."""
+    def _side_worked_out(self) -> int | None:
+        """Which side of the last equation is carried further, if the other is given again as it was."""
         if not self.history or (parent := self.history[-1]).is_interrupted or parent.link.right.is_followed:
-            return False
-        (left, before), (same, after) = parent.formula.args, self.stated.formula.args
-        if left != same or before.names or after.names or is_result(before) or after.size >= before.size:
-            return False
-        words = self.stated.mention.words_since(parent.mention)
-        return words is not None and leads.goes_straight_on(self.stated.mention, words)
+            return None
+        side = int(parent.formula.args[0] == self.stated.formula.args[0])
+        before, after = parent.formula.args[side], self.stated.formula.args[side]
+        if parent.formula.args[1 - side] != self.stated.formula.args[1 - side] or before.names != after.names:
+            return None
+        if is_result(before) or after.size >= before.size:
+            return None
+        words, unit = self.stated.mention.words_since(parent.mention), parent.link.right.trailing
+        if words is None or "for" in unit or not leads.goes_straight_on(self.stated.mention, words[len(unit) :]):
+            return None
+        if before.names and parent.formula.args[1 - side] in (ZERO, ONE):  # Many operations leave these as they are.
+            return None
+        return side if not before.names or mending.is_nearly_identity(before, after) else None
 
-    def _wrongly_worked_out(self) -> Slip | None:
-        parent, calculator = self.history[-1], self.calculator
-        link = Link(parent.link.right, self.stated.link.relation, self.stated.link.right)
-        link.nearby = frozenset(measures_in(link.left, link.right))
-        literal = calculator.literal(link, parent.formula.args[1], self.stated.formula.args[1])
-        return None if holds(literal) or any(map(holds, calculator.kinder(link))) else self._from([parent])
+    def _wrongly_worked_out(self, side: int) -> Slip | None:
+        parent, stated, calculator = self.history[-1], self.stated, self.calculator
+        before, after = parent.formula.args[side], stated.formula.args[side]
+        if not before.names:
+            sides = [(each.link.left, each.link.right)[side] for each in (parent, stated)]
+            link = Link(sides[0], stated.link.relation, sides[1], nearby=frozenset(measures_in(*sides)))
+            if holds(calculator.literal(link, before, after)) or any(map(holds, calculator.kinder(link))):
+                return None
+        return self._from([parent])
 
     def _rewriting(self) -> Slip | None:
         """An equation is rewritten as one that it does not imply."""
@@ -158,7 +176,7 @@ class Inquiry:
             lead = Lead.NEXT_LINE
         if lead is Lead.NEXT_LINE and not (parent.follows or leads.starts_derivation(parent.mention)):
             return None
-        if lead is Lead.NEXT_LINE and _is_next_value(parent, stated):
+        if lead is Lead.NEXT_LINE and (_is_next_value(parent, stated) or _is_next_condition(parent, stated)):
             return None
         if lead not in (Lead.REWRITING, Lead.NEXT_LINE, Lead.CONSEQUENCE, Lead.SUBSTITUTION):
             return None
@@ -168,6 +186,47 @@ class Inquiry:
             mention.words_since(self.history[-1].mention) or ()
         )
         return None if slip and slip.is_general and not (is_direct and is_alone) else slip
+
+    def _side_by_side(self) -> Slip | None:
+        """Several equations are rewritten at once, and this one does not follow from them all."""
+        if not self.stated.is_pure or (found := leads.counterparts(self.stated.mention)) is None:
+            return None
+        parent, listed = found
+        premises = [old for old in self.history[-_NEARBY:] if any(old.mention is each for each in listed)]
+        alike = [old for old in premises if old.mention is parent and old.equation.names == self.stated.equation.names]
+        if not alike or len(premises) != len(listed) or alike[0].is_value or not alike[0].equation.is_linear:
+            return None
+        points = list(solutions([old.equation for old in premises]))
+        return self._from(alike) if any(self.stated.equation.holds(point) is False for point in points) else None
+
+    def _rearranged(self) -> Slip | None:
+        """A recent equation is rearranged, all but for one number or sign."""
+        stated, equation = self.stated, self.stated.equation
+        is_rich = len(equation.names) > 1 or (not equation.is_linear and equation.is_polynomial)
+        if not (is_rich and stated.is_pure and equation.is_smooth and leads.rearranges(stated.mention)):
+            return None
+        for old in self.history[: -_SIDE_BY_SIDE - 1 : -1]:
+            is_alike = old.equation.names == equation.names and old.mention is not stated.mention
+            is_in_scope = old.mention.sentence.scope == stated.mention.sentence.scope
+            is_moved = is_alike and is_in_scope and not mending.have_one_shape(equation, old.equation)
+            if is_moved and not old.is_value and mending.is_nearly_multiple(equation, old.equation):
+                return self._from([old])
+        return None
+
+    def _restated(self) -> Slip | None:
+        """A value that was just found is given again, as another."""
+        stated, mention = self.stated, self.stated.mention
+        if not self.history or stated.subject is None or stated.has_names or stated.equation.right.names:
+            return None
+        parent = self.history[-1]
+        if parent.subject != stated.subject or parent.equation.right.names or parent.link.right.lower:
+            return None
+        words = mention.words_since(parent.mention)
+        if words is None or parent.is_interrupted or not leads.restates(mention, words):
+            return None
+        is_one_of_several = {"or", "and"} & {*parent.mention.before[-2:]} or cues.is_supposed(parent.mention)
+        is_percentage = holds(app("=", app("*", num(100), parent.equation.right), stated.equation.right))
+        return None if is_one_of_several or is_percentage else self._wrongly_worked_out(1)
 
     def _parent(self) -> Stated | None:
         """The last equation, or a recent one with the same subject, as when two are simplified side by side."""
@@ -277,12 +336,24 @@ class Inquiry:
         return Slip(tuple(fact.stated for fact in facts))
 
 
+def _is_of_same_degree(one: Stated, other: Stated) -> bool:
+    first, second = one.equation, other.equation
+    return first.is_polynomial and second.is_polynomial and first.degree == second.degree
+
+
 def _is_next_value(earlier: Stated, stated: Stated) -> bool:
     """Whether it gives the same subject another value, as in a list of roots, and does not work the last one out."""
     if earlier.subject != stated.subject:
         return False
     is_listed = stated.subject is not None and not stated.equation.right.names and "," in stated.mention.lead
     return is_listed or earlier.link.right.is_followed
+
+
+def _is_next_condition(earlier: Stated, stated: Stated) -> bool:
+    """Whether it is the second of a system, which is built like the first."""
+    is_system = len(stated.equation.names) > 1 and not earlier.is_rearranged and stated.subject is None
+    is_alike = is_system and mending.have_one_shape(earlier.equation, stated.equation)
+    return is_alike and not (earlier.follows and mending.is_nearly_multiple(stated.equation, earlier.equation))
 
 
 def _is_reliable(fact: Fact, scope: int) -> bool:

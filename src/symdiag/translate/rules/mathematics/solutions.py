@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from symdiag.logic.program import PROBLEM
 from symdiag.logic.terms import Sym, Term, app, conjoin, substitute
 from symdiag.translate.rules.mathematics import cues
-from symdiag.translate.rules.mathematics.mentions import Mention, Phrases, Sentence, Text
+from symdiag.translate.rules.mathematics.mentions import Mention, Phrases, Sentence, Text, since
 from symdiag.translate.rules.notation.arrays import parse_array
 from symdiag.translate.rules.notation.conventions import Conventions
 from symdiag.translate.rules.notation.formulas import Side
@@ -30,16 +30,16 @@ class System:
 
     def offered(self, sentence: Sentence, conventions: Conventions) -> Iterator[tuple[Mention, Term]]:
         """Each tuple that a sentence calls a solution, with the equations at that tuple."""
-        if not OFFERS.occur_in(sentence.words) or _REJECTS.occur_in(sentence.words):
+        if not OFFERS.occur_in(sentence.words) or _REJECTS.occur_in(since(sentence.words, "find")):
             return
         mentions = sentence.mentions[:_MAX_LISTED]
         tuples = [
-            entries for each in mentions for side in each.formula.sides if (entries := _entries(side, conventions))
+            entries for each in mentions for side in each.formula.sides if (entries := entries_of(side, conventions))
         ]
-        if any(_letters(entries) != self.unknowns for entries in tuples if any(entry.names for entry in entries)):
+        if any(letters_of(entries) != self.unknowns for entries in tuples if any(entry.names for entry in entries)):
             return
         for mention in mentions:
-            values = _entries(mention.formula.sides[-1], conventions)
+            values = entries_of(mention.formula.sides[-1], conventions)
             if (
                 len(values) == len(self.unknowns)
                 and not any(value.names for value in values)
@@ -50,7 +50,7 @@ class System:
 
 def system_of(text: Text) -> System | None:
     formulas = [each.formula for sentence in text.sentences if sentence.step == PROBLEM for each in sentence.mentions]
-    named = {_letters(_entries(formula.sides[0], text.conventions)) for formula in formulas} - {()}
+    named = {letters_of(entries_of(formula.sides[0], text.conventions)) for formula in formulas} - {()}
     if len(named) != 1 or {"or", "not", "point", "points"} & set(text.problem_words):
         return None
     (unknowns,) = named
@@ -63,13 +63,13 @@ def system_of(text: Text) -> System | None:
     return System(unknowns, conjoin(equations))
 
 
-def _entries(side: Side, conventions: Conventions) -> list[Term]:
+def entries_of(side: Side, conventions: Conventions) -> list[Term]:
     with suppress(RefusedError):
         if side.term is None and side.has(",") and not side.has("±", "∓"):
             return [row[0] for row in parse_array(side.tokens, conventions, cross=False)]
     return []
 
 
-def _letters(entries: list[Term]) -> tuple[str, ...]:
+def letters_of(entries: list[Term]) -> tuple[str, ...]:
     names = tuple(entry.name for entry in entries if isinstance(entry, Sym))
     return names if len(set(names)) == len(entries) else ()

@@ -5,15 +5,19 @@ from itertools import islice
 
 from symdiag.logic.program import PROBLEM, Role
 from symdiag.logic.terms import Term, walk
-from symdiag.translate.rules.mathematics import cues, identities, leads
+from symdiag.translate.rules.mathematics import cues, identities, leads, mending
 from symdiag.translate.rules.mathematics.algebra import Algebra
-from symdiag.translate.rules.mathematics.calculations import Link, holds
+from symdiag.translate.rules.mathematics.calculations import ORDERS, Link, holds
 from symdiag.translate.rules.mathematics.draft import Entry
+from symdiag.translate.rules.mathematics.functions import parameters_of
 from symdiag.translate.rules.mathematics.mentions import NEW_LINE, RELATION, Mention, Phrases
 from symdiag.translate.rules.mathematics.precision import is_result
+from symdiag.translate.rules.mathematics.spoken import is_calculation
 from symdiag.translate.rules.mathematics.stated import Slip, Stated
 from symdiag.translate.rules.mathematics.witness import Equation
+from symdiag.translate.rules.notation.formulas import Side
 from symdiag.translate.rules.notation.numerals import RefusedError
+from symdiag.translate.rules.notation.signs import Kind
 
 WHOLE_RESULT = Phrases(
     """simplifies to, simplify to, simplifies further to, reduces to, becomes, we get, gives, gives us, yields, obtain,
@@ -29,7 +33,20 @@ ABOUT_A_PART = Phrases(
     factor out, factoring out, equation, add, adding, subtract, subtracting, multiply, divide, dividing, multiplying,
     square, root, derivative, sum, product, remaining, other, parenthes-, since, using"""
 )
+_CHANGES_VALUE = Phrases(
+    "add, adding, subtract, subtracting, multiply, multiplying, divide, dividing, substitut-, plug-, second, other"
+)
+_EACH_TERM = Phrases(
+    """calculating each term, calculate each term, evaluating each term, evaluate each term, simplifying each term,
+    simplify each term, expanding each term, expand each term"""
+)
 _CHANGES_SUBJECT = Phrases("side, sides, left-hand, right-hand, equation, numerator, denominator, substitut-")
+_ONE_SIDE = Phrases("right-hand, left-hand, right side, left side, right hand, left hand, rhs, lhs")
+_RESULT_IS = frozenset(
+    f". {subject}{verb}"
+    for subject in ("this", "that", "which")
+    for verb in (" is", "'s", " equals", " is equal to", " simplifies to", " comes to")
+)
 _REMEMBERED, _MAX_PARTS = 5, 40
 _SMALLEST = 4
 """Nodes in an expression that is worth rewriting."""
@@ -42,9 +59,10 @@ class Thread:
     """The latest expressions that stood on their own."""
     is_broken: bool = False
     """An equation has stood on its own since the last of them."""
+    last: Mention | None = None
 
-    def source_of(self, mention: Mention) -> Mention | None:
-        """The expression that the first side of `mention` claims to be a rewriting of. Each must be offered in turn."""
+    def _source_of(self, mention: Mention) -> Mention | None:
+        """The expression that the first side of `mention` claims to be a rewriting of."""
         earlier, was_broken, term = self.expressions[-1:], self.is_broken, mention.formula.sides[0].term
         if not _stands_alone(mention):
             return None
@@ -59,13 +77,23 @@ class Thread:
         words = mention.words_since(earlier[0])
         return earlier[0] if words is not None and not was_broken and _is_rewriting(mention, words) else None
 
-    def read(self, source: Mention, mention: Mention) -> None:
-        """Raises `RefusedError`."""
-        link = Link(source.formula.sides[0], "↦", mention.formula.sides[0])
+    def read(self, mention: Mention) -> None:
+        """Each formula must be offered in turn. Raises `RefusedError`."""
+        last, self.last = self.last, mention
+        source = self._source_of(mention)
+        if last and not source and (_is_result_of(last, mention) or _carries_on(last, mention)):
+            source = last
+        if source:
+            self._read(mention, Link(source.formula.sides[-1], "↦", mention.formula.sides[0]), 0)
+        elif (place := _rewritten_side(mention)) is not None and mention.last_relation:
+            link = Link(mention.last_relation.formula.sides[place], "↦", mention.formula.sides[place])
+            self._read(mention, link, place)
+
+    def _read(self, mention: Mention, link: Link, place: int) -> None:
         if link.left.term is None or link.right.term is None or link.left.lower or link.right.lower:
             raise RefusedError
         stated = self.algebra.state(mention, link, 0, link.left.term, link.right.term)
-        entry = Entry(Role.CLAIM, mention.step, stated.formula, mention.quote(0, 0), stated.definitions)
+        entry = Entry(Role.CLAIM, mention.step, stated.formula, mention.quote(place, place), stated.definitions)
         if identities.is_identity(stated.equation):
             entry.is_firm = False
             if not identities.is_provable(stated.equation):
@@ -89,7 +117,8 @@ class Thread:
 
     def _explains(self, mention: Mention, term: Term) -> bool:
         """Whether `term` is a rewriting of some earlier expression, or of just one part of one."""
-        wholes = (other.formula.sides[0].term for other in self.expressions if other is not mention)
+        wholes = [other.formula.sides[0].term for other in self.expressions if other is not mention]
+        wholes += mention.text.expressions_before(mention)
         parts = (part for whole in wholes if whole for part in islice(walk(whole), _MAX_PARTS))
         return any(
             identities.is_identity(Equation(part, term))
@@ -101,6 +130,59 @@ class Thread:
 def _stands_alone(mention: Mention) -> bool:
     stands_out = mention.before[-1:] in ([":"], [NEW_LINE]) or WHOLE_RESULT.end(mention.before)
     return mention.step == PROBLEM or (stands_out and mention.after[:1] in ([], ["."], [NEW_LINE]))
+
+
+def _is_result_of(last: Mention, mention: Mention) -> bool:
+    """`So we have 12 × 15. That's 180.`"""
+    if last.formula.relations or mention.formula.relations or last.step == PROBLEM or len(mention.before) > 4:
+        return False
+    words = " ".join(mention.words_since(last) or ())
+    if words not in _RESULT_IS or mention.after not in ([], ["."]) or not cues.HAS_VALUE.end(_spoken(last)):
+        return False
+    return is_calculation(last.formula.sides[0]) and is_result(mention.formula.sides[0].term)
+
+
+def _carries_on(last: Mention, mention: Mention) -> bool:
+    """Whether an expression is so like the one before that few words are needed to make it a rewriting."""
+    before, after = last.formula.sides[-1], mention.formula.sides[0]
+    if mention.formula.relations or mention.step == PROBLEM or before.term is None or after.term is None:
+        return False
+    if before.term.names != after.term.names or before.term.size < _SMALLEST or after.term.depth == 1:
+        return False
+    words = mention.words_since(last)
+    if words is None or mention.after[:1] not in ([], ["."], [NEW_LINE]) or cues.ANOTHER.occur_in(words):
+        return False
+    if _CHANGES_VALUE.occur_in(words) or not (leads.SAME_VALUE.occur_in(words) or words == ["becomes"]):
+        return False
+    if identities.is_identity(Equation(before.term, after.term)):
+        return False
+    return mending.is_nearly_identity(before.term, after.term) if after.term.names else _is_reduced(before, after)
+
+
+def _is_reduced(before: Side, after: Side) -> bool:
+    """Whether one stretch of a calculation has become a number, and the rest is as it was."""
+    old, new = ([token.text for token in side.tokens] for side in (before, after))
+    same = [
+        count for count in range(len(new)) if old[:count] == new[:count] and after.tokens[count].kind is Kind.NUMBER
+    ]
+    return len(old) > len(new) > 2 and any(old[len(old) - len(new) + at + 1 :] == new[at + 1 :] for at in same)
+
+
+def _rewritten_side(mention: Mention) -> int | None:
+    """Which side of an inequality, or of a function's formula, is rewritten while the other is left as it was."""
+    last, relations = mention.last_relation, mention.formula.relations
+    if last is None or len(relations) != 1 or last.formula.relations != relations or mention.step == PROBLEM:
+        return None
+    before, after = ([side.term for side in each.formula.sides] for each in (last, mention))
+    if (before[0] == after[0]) == (before[1] == after[1]) or None in (*before, *after):
+        return None
+    place = int(before[0] == after[0])
+    is_function = relations == ["="] and place == 1 and bool(parameters_of(before[0]))
+    if not (is_function or relations[0] in ORDERS) or not mention.formula.sides[place].term or mention.formula.modulus:
+        return None
+    words = mention.lead
+    is_said = leads.SAME_VALUE.occur_in(words) and _ONE_SIDE.occur_in(words) and leads.is_plain_rewriting(words)
+    return place if is_said and not mention.formula.sides[place].is_closed else None
 
 
 def _spoken(mention: Mention) -> list[str]:
@@ -119,6 +201,8 @@ def _is_called_the_expression(mention: Mention) -> bool:
 
 def _is_rewriting(mention: Mention, words: list[str]) -> bool:
     spoken = _spoken(mention)
+    if cues.content(words) == spoken and RELATION not in words and _EACH_TERM.end(spoken) and len(spoken) <= 4:
+        return True
     is_announced = WHOLE_RESULT.end(spoken) or leads.SAME_VALUE.occur_in(spoken[-4:])
     if not (is_announced and leads.SAME_VALUE.occur_in(words)) or RELATION in words:
         return False

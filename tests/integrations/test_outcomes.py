@@ -6,8 +6,6 @@ from symdiag.integrations.rewards.scoring import judge
 
 CRATES = "A crate holds 24 bottles. A shop has 7 crates and sells 59 bottles. How many are left?"
 CATS = "Each cat is a feline. Each feline is a mammal. Mammals are not cold. Tom is a cat. True or false: Tom is cold."
-    "Every cat is a feline. Every feline is a mammal. Mammals are not cold. Tom is a cat. True or false: Tom is cold."
-)
 EQUATION = "Solve 3x + 4 = 19."
 SOUND = ["The shop starts with 7 × 24 = 168 bottles.", "It then has 168 - 59 = 109 bottles.", "The answer is 109."]
 FLAWED = ["The shop starts with 7 × 24 = 168 bottles.", "It then has 168 - 59 = 119 bottles.", "The answer is 119."]

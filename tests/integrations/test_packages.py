@@ -66,6 +66,7 @@ def test_exported_step_labels_load_as_trls_stepwise_data(tmp_path, monkeypatch):
 
 
 def test_verls_loader_finds_the_function_and_passes_its_options():
+    pytest.importorskip("verl", reason="no extra brings verl, which pins a whole GPU stack; install it with --no-deps")
     from omegaconf import OmegaConf
     from verl.trainer.ppo.reward import get_custom_reward_fn
 

@@ -11,6 +11,7 @@ _GRACE_SECONDS = 0.5
 
 
 def run(module: str) -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # With a buffer for every core, NumPy would not fit the memory limit.
     _thread.start_new_thread(_exit_when_input_closes, ())
     runpy.run_module(module, run_name="__main__")
 

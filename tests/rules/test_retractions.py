@@ -106,3 +106,9 @@ def test_a_wrong_value_is_followed_through_an_exploration(ending):
     before, after = exploration(0, 20), exploration(1, 20)
     steps = [*before, "So 17 × 23 = 3896.", *after, "Then 3896 + 9 = 3905, and 2 × 3905 = 7810.", ending]
     assert diagnose(PROBLEM, "\n\n".join(steps)).first_error == len(before) + 1
+
+
+@pytest.mark.parametrize(("ending", "first_error"), [("It is 14.", 1), ("With 14 gates, 17 × 23 + 9 = 400.", None)])
+def test_a_small_number_from_far_back_counts_only_as_the_answer(ending, first_error):
+    musing = [f"Hmm, maybe plot {1000 + plot} matters. It does not." for plot in range(50)]
+    assert diagnose(PROBLEM, ["First, 7 + 8 = 14.", *musing, ending]).first_error == first_error

@@ -74,6 +74,9 @@ class Lineage:
         for place, line in enumerate(lines):
             for number in numbers_written(line.source):
                 self._places[number].append(place)
+        self.answer_place = max((places[-1] for places in self._places.values()), default=0)
+        self.answer = {number for number, places in self._places.items() if places[-1] == self.answer_place}
+        """The numbers of the last sentence that has any."""
         self._given = {number for number, places in self._places.items() if lines[places[0]].step == PROBLEM}
         self._explores_until, self._last_turn = explores_until, last_turn
         self._origins: dict[Fraction, Entry] = {}
@@ -142,7 +145,8 @@ class Lineage:
 
     def _is_own(self, number: Fraction, entry: Entry) -> bool:
         to_go = self._explores_until - entry.sentence
-        if number in self._given or (to_go > 0 and number <= (_FAIRLY_COMMON if to_go > _LONG_WAY else _COMMON)):
+        is_common = to_go > 0 and number <= (_FAIRLY_COMMON if to_go > _LONG_WAY else _COMMON)
+        if number in self._given or (is_common and self.answer != {number}):
             return False
         if not entry.subject and not _RELATION.search(entry.quote):  # In `391 is prime`, 391 is no wrong number.
             return False

@@ -59,13 +59,12 @@ class _Review:
         self._attempts: defaultdict[Term, list[Entry]] = defaultdict(list)
         for entry in entries:
             self._attempts[entry.subject or bare(entry.formula)].append(entry)
-        said = next((place for place in reversed(range(len(lines))) if numbers_written(lines[place].source)), 0)
-        self._answer = numbers_written(lines[said].source)
-        self._behind_answer = self._behind(write_up if stands_alone else said)
+        self._behind_answer = self._behind(write_up if stands_alone else self._lineage.answer_place)
         self._behind_conclusion = self._behind(self._conclusion) if self._conclusion else set()
-        workings = (each for each in entries if each.subject or each.uses)
-        reached = (each for each in workings if each not in self._lineage.tainted and results_of(each) & self._answer)
+        workings = (each for each in entries if (each.subject or each.uses) and each not in self._lineage.tainted)
+        reached = (each for each in workings if results_of(each) & self._lineage.answer)
         self._answer_reached = max((entry.sentence for entry in reached), default=0)
+        """The last sentence that works the answer out, from nothing that a slip has touched."""
 
     def run(self) -> None:
         misread: set[Entry] = set()

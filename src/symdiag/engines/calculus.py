@@ -37,9 +37,10 @@ _MAX_FAILURES = 2
 class Calculus:
     def __init__(self, signature: Signature, effort: Effort, incidents: list[str]) -> None:
         self._signature = signature
-        self._identity_nodes = effort.identity_nodes
+        self._effort = effort
         self._incidents = incidents
         self._failures = 0
+        self._forms: dict[Term, Term | None] = {}
 
     def evaluate(self, term: Term) -> Term:
         """Replace derivatives, integrals, limits, series and angles such as sin(pi/6) by their closed forms."""
@@ -69,12 +70,17 @@ class Calculus:
 
     def _are_equal(self, left: Term, right: Term) -> bool:
         gap = difference(left, right)
-        if gap.size > self._identity_nodes:
+        if gap.size > self._effort.identity_nodes:
             return False
         sample = {name: num(2 + index) for index, name in enumerate(sorted(gap.names))}
         return not intervals.sign(substitute(gap, sample)) and self._closed_form(gap) == ZERO
 
     def _closed_form(self, term: Term) -> Term | None:
+        if term not in self._forms:
+            self._forms[term] = self._ask(term)
+        return self._forms[term]
+
+    def _ask(self, term: Term) -> Term | None:
         if term.size > _MAX_NODES or self._failures >= _MAX_FAILURES:
             return None
         if any(isinstance(node, Call | Atom) for node in walk(term)):
@@ -82,7 +88,7 @@ class Calculus:
         symbols = self._signature.symbols
         integers = frozenset(n for n in term.names if (symbols[n].sort == INT if n in symbols else n.endswith("#int")))
         try:
-            return sympy_engine.closed_form(term, integers)
+            return sympy_engine.closed_form(term, integers, self._effort.sympy_seconds)
         except WorkerError as error:
             self._failures += 1
             if not error.overran:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from symdiag.engines.outcome import Budget
+
 
 @dataclass(frozen=True, slots=True)
 class Allowance:
@@ -38,8 +40,10 @@ class Effort:
     """Products of monomials, at about 200 a millisecond."""
     enumeration: Allowance
     """Cases of a binder times the nodes of its body, at about 2,000 a millisecond."""
-    share: float
-    """Of each engine's own work limit."""
+    engines: Budget
+    """The most that one query gets of Prolog, Z3 or a search by cases."""
+    sympy_seconds: float
+    """Of processor time. SymPy has no work limit, and loads much of itself during its first query."""
     identity_nodes: int
     """The largest equation that SymPy is asked to prove, when nothing else could."""
     searches_in_process: bool
@@ -50,7 +54,8 @@ THOROUGH = Effort(
     simplification=Allowance(100_000, 250_000, 4_000),
     expansion=Allowance(40_000, 400_000, 2_000),
     enumeration=Allowance(2_000_000, 4_000_000, 50_000),
-    share=1.0,
+    engines=Budget(1.0, 1.0),
+    sympy_seconds=4.0,
     identity_nodes=300,
     searches_in_process=False,
 )
@@ -60,7 +65,8 @@ BRISK = Effort(
     simplification=Allowance(8_000, 8_000, 2_000),
     expansion=Allowance(3_000, 6_000, 300),
     enumeration=Allowance(200_000, 200_000, 20_000),
-    share=0.05,
+    engines=Budget(0.05, 0.3),
+    sympy_seconds=2.0,
     identity_nodes=50,
     searches_in_process=True,
 )

@@ -68,5 +68,5 @@ def _z3() -> tuple[str, str]:
 
 
 def _sympy() -> tuple[str, str]:
-    _expect(sympy_engine.closed_form(app("sin", app("/", PI, num(2))), frozenset()) == ONE)
+    _expect(sympy_engine.closed_form(app("sin", app("/", PI, num(2))), frozenset(), _BUDGET.seconds) == ONE)
     return sympy_engine.POOL.version, "calculus and trigonometry"

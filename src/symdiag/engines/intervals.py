@@ -3,9 +3,10 @@
 import os
 import threading
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import Any
 
+from symdiag.engines.workers import off_the_clock
 from symdiag.logic.terms import App, Num, Term
 
 _PRECISION_BITS = 320
@@ -20,12 +21,17 @@ class _NotEnclosedError(Exception):
     pass
 
 
-@lru_cache(maxsize=4096)
+@cache
+def _flint() -> Any:
+    with off_the_clock():
+        import flint
+    return flint
+
+
+@lru_cache(maxsize=512)
 def enclose(term: Term) -> tuple[Fraction, Fraction] | None:
     """Bounds on a closed, simplified, real term."""
-    from flint import ctx
-
-    with _LOCK, ctx.workprec(_PRECISION_BITS):
+    with _LOCK, _flint().ctx.workprec(_PRECISION_BITS):
         try:
             ball = _ball(term)
             return _fraction(ball.lower()), _fraction(ball.upper())
@@ -54,8 +60,7 @@ def _ball(term: Term) -> Any:
 
 
 def _compute(term: Term) -> Any:
-    from flint import arb, fmpq
-
+    arb, fmpq = _flint().arb, _flint().fmpq
     match term:
         case Num(value):
             return arb(fmpq(value.numerator, value.denominator))

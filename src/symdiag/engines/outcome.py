@@ -56,8 +56,8 @@ class Budget:
     seconds: float
     """When the worker is killed, should it ignore the work limit."""
 
-    def at_most(self, work: float) -> "Budget":
-        return Budget(min(self.work, work), self.seconds)
+    def at_most(self, limit: "Budget") -> "Budget":
+        return Budget(min(self.work, limit.work), min(self.seconds, limit.seconds))
 
 
 class UnsupportedError(Exception):

@@ -10,6 +10,7 @@ from functools import lru_cache, reduce
 from operator import itemgetter
 from typing import TypeAlias
 
+from symdiag.engines import intervals
 from symdiag.engines.effort import BRISK, Account, Allowance
 from symdiag.logic.arithmetic import MAX_BITS, NoValueError, Number, TooLargeError, bits, factorise, power, quotient
 from symdiag.logic.printer import format_term
@@ -67,8 +68,11 @@ class Polynomials:
             return None
         return _term(slope), _term(rest)
 
-    def clash(self, formulas: Iterable[Term]) -> bool:
-        """Whether a sum of multiples of the equations gives 1 = 0, or one of the equations that are denied."""
+    def clash(self, formulas: Iterable[Term], *, only_denials: bool = False) -> bool:
+        """Whether a sum of multiples of the equations is one that is denied, or says that 0 is another constant.
+
+        With `only_denials`, equations that contradict each other show nothing.
+        """
         basis: list[tuple[Monomial, Polynomial]] = []
         denied = []
         for formula in formulas:
@@ -81,9 +85,10 @@ class Polynomials:
             if is_denial:
                 denied.append(form[0])
             elif len(basis) < _MAX_EQUATIONS and (rest := _remainder(form[0], basis)):
-                if (lead := next((monomial for monomial in rest if monomial), None)) is None:
-                    return True
-                basis.append((lead, rest))
+                if lead := next((monomial for monomial in rest if any(atom.names for atom, _ in monomial)), None):
+                    basis.append((lead, rest))
+                elif rest.keys() == {_UNIT} or intervals.sign(_term(rest)):
+                    return not only_denials
         return any(not _remainder(polynomial, basis) for polynomial in denied)
 
 

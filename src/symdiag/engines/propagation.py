@@ -1,12 +1,11 @@
 """The cheapest attempt at a query: compute what the equations give one after another, and test the rest."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from symdiag.engines.outcome import UNSAT, Answer, Outcome
-from symdiag.logic.arithmetic import NoValueError
+from symdiag.logic.arithmetic import NoValueError, quotient
 from symdiag.logic.evaluate import Evaluator, Fuel, as_term, constant, members_of_sort
 from symdiag.logic.operators import BINDERS, BOOL, INT, REAL
 from symdiag.logic.program import Signature
@@ -18,8 +17,7 @@ _MAX_GUESSES = 40
 _Values = dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
-class _Rule:
+class _Rule(NamedTuple):
     """One conjunct, compiled. It `gives` each symbol that stands alone on one side of it."""
 
     names: frozenset[str]
@@ -48,12 +46,13 @@ class Propagation:
                 self._hints[self._names[unknown]] = known
 
     def check(self, formulas: Iterable[Term]) -> Outcome | None:
-        rules = [rule for formula in formulas for rule in self._compiled(formula)]
+        compiled = [*chain.from_iterable(map(self._compiled, formulas))]
+        rules = [*filter(None, compiled)]
         values: _Values = {}
-        waiting, complete = self._run([rule for rule in rules if rule], values)
+        waiting, complete = self._run(rules, values)
         if waiting is None:
             return UNSAT
-        if not complete or None in rules:
+        if not complete or len(rules) < len(compiled):
             return None
         for hints in (self._hints, {}) if self._hints else ({},):
             if (model := self._guess(waiting, dict(values), hints)) is not None:
@@ -86,7 +85,7 @@ class Propagation:
             at_one, at_two = (rule.gap({**values, lacking[0]: point}) for point in (1, 2))
         except NoValueError:
             return False
-        root = 1 - Fraction(at_one, at_two - at_one) if at_one != at_two else Fraction(1)
+        root = 1 - quotient(at_one, at_two - at_one) if at_one != at_two else 1
         if root.denominator > 1 and self._unknowns[lacking[0]][1] == INT:
             return False
         values[lacking[0]] = root
@@ -99,7 +98,7 @@ class Propagation:
             waiting, before = [], len(values)
             for rule in rules:
                 try:
-                    lacking = [name for name in rule.names if name not in values]
+                    lacking = [*rule.names.difference(values)]
                     if not lacking:
                         if not rule.test(values):
                             return None, True
@@ -124,9 +123,9 @@ class Propagation:
         return members[0] if members else 1
 
     def _compiled(self, formula: Term) -> list[_Rule | None]:
-        if formula not in self._rules:
-            self._rules[formula] = [self._rule(part) for part in conjuncts(formula)]
-        return self._rules[formula]
+        if (rules := self._rules.get(formula)) is None:
+            rules = self._rules[formula] = [*map(self._rule, conjuncts(formula))]
+        return rules
 
     def _rule(self, formula: Term) -> _Rule | None:
         if formula.size > _MAX_NODES or not formula.operators.isdisjoint(BINDERS):

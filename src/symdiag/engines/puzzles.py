@@ -90,7 +90,7 @@ class Puzzles:
             self._compiled.clear()  # an open sort may have gained an individual
         if self._frame is None:
             self._frame = self._take_frame(formulas)
-        parts = [*filter(None, map(self._formula, formulas))]
+        parts = [part for formula in formulas if (part := self._compiled.get(formula) or self._formula(formula))]
         if not parts or len(parts) < len(formulas):
             return None
         constraints = [constraint for part in parts for constraint in part.constraints]

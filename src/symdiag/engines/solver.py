@@ -102,8 +102,11 @@ class Solver:
         With a `goal`, premises that have no bearing on it are taken to be satisfiable, and are not looked at again.
         """
         question = frozenset(premises), goal
-        if question in self._answers:
-            return self._answers[question]
+        if known := self._answers.get(question):
+            return known
+        if goal is not None and negate(goal) in question[0]:
+            self.engines_used.add(EXACT)
+            return UNSAT
         began = working_time()
         try:
             outcome = self._answer(premises, goal)
@@ -123,8 +126,6 @@ class Solver:
             self._slow_seconds += taken
 
     def _answer(self, premises: Sequence[Term], goal: Term | None) -> Outcome:
-        if goal is not None and negate(goal) in premises:
-            return UNSAT
         if self._puzzles and (outcome := self._puzzles.check([*premises, *filter(None, [goal])])):
             return outcome
         premises, goal = tuple(map(self._reducer.grounded, premises)), goal and self._reducer.grounded(goal)
@@ -145,7 +146,7 @@ class Solver:
         if self._choice != "auto" or not 0 < len(premises) <= _FEW_PREMISES:
             return False
         is_denial = isinstance(goal, App) and goal.op == "not"
-        return is_denial and self.polynomials.clash([*conjuncts(conjoin(premises)), goal])
+        return is_denial and self.polynomials.clash([*conjuncts(conjoin(premises)), goal], only_denials=True)
 
     def value(self, term: Term, model: Mapping[Term, Term]) -> Term:
         """`term` simplified as far as `model` allows."""
@@ -290,7 +291,7 @@ class Solver:
             budget = _FULL if self._exhausted < PATIENCE else _REDUCED if self._exhausted < 3 * PATIENCE else _MINIMAL
             budget = _REDUCED if self._glancing else budget
             try:
-                outcome = engine.check(formulas, self.signature, budget.at_most(self._effort.share))
+                outcome = engine.check(formulas, self.signature, budget.at_most(self._effort.engines))
             except UnsupportedError:
                 continue
             self._prolog_gave_up += outcome.engine == PROLOG and outcome.unknown and not outcome.broken

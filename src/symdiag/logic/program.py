@@ -29,7 +29,10 @@ class Signature:
     """Each enum's members, or None for an open sort, whose individuals are not listed."""
 
     def enum_of(self, member: str) -> str | None:
-        return next((sort for sort, members in self.sorts.items() if members and member in members), None)
+        for sort, members in self.sorts.items():
+            if members and member in members:
+                return sort
+        return None
 
     def only(self, names: frozenset[str]) -> Signature:
         return Signature({name: symbol for name, symbol in self.symbols.items() if name in names}, self.sorts)
@@ -62,6 +65,9 @@ class Statement:
     """The source's own words. For a constraint, why it holds; for a lemma, its name."""
     uses: tuple[str, ...] = ()
     discharges: tuple[str, ...] = ()
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
 
 @dataclass(frozen=True, slots=True)

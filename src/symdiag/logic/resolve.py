@@ -32,7 +32,7 @@ class Resolver:
     def term(self, tree: Tree, bound: frozenset[str] = frozenset()) -> Term:
         match tree.kind:
             case "number":
-                return Num(tree.value)
+                return num(tree.value)
             case "string":
                 return Atom(tree.text)
             case "name":

@@ -1,6 +1,7 @@
 """The sort rules: what sort a term has, or why it has none."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations_with_replacement
 
 from symdiag.errors import ProgramError
 from symdiag.logic.operators import (
@@ -25,13 +26,13 @@ from symdiag.logic.terms import App, Atom, Bind, Call, Num, Sym, Term
 from symdiag.logic.units import read_unit
 
 _QUOTED_LENGTH = 60
+_NUMBERS = frozenset(NUMERIC)
+_WIDENINGS = frozenset({*combinations_with_replacement(NUMERIC, 2), (SET, DOMAIN)})
 
 
 def fits(sort: str, wanted: str) -> bool:
     """Whether every value of `sort` is a value of `wanted`."""
-    if sort in NUMERIC and wanted in NUMERIC:
-        return NUMERIC.index(sort) <= NUMERIC.index(wanted)
-    return sort == wanted or (sort, wanted) == (SET, DOMAIN)
+    return sort == wanted or (sort, wanted) in _WIDENINGS
 
 
 class Sorts:
@@ -43,18 +44,18 @@ class Sorts:
 
     def of(self, term: Term) -> str:
         match term:
-            case Num(value):
-                return INT if value.denominator == 1 else REAL
-            case Sym(name):
-                return self._bound.get(name) or self._of_call(name, ())
+            case App():
+                return self._of_application(term)
+            case Num():
+                return INT if isinstance(term.number, int) else REAL
+            case Sym():
+                return self._bound.get(term.name) or self._of_call(term.name, ())
             case Atom(name):
                 if enum := self.signature.enum_of(name):
                     return enum
                 raise ProgramError(f"{name} is not a value")
             case Call(name, args):
                 return self._of_call(name, args)
-            case App():
-                return self._of_application(term)
             case Bind(op, _, domain, body):
                 sort = self.inside(term).expect(body, BINDERS[op].args[0], op)
                 result = BINDERS[op].result
@@ -63,7 +64,8 @@ class Sorts:
                 return sort if result == WIDEST else result
 
     def expect(self, term: Term, wanted: str, where: str) -> str:
-        return self._checked(term, self.of(term), wanted, where)
+        sort = self.of(term)
+        return sort if (sort, wanted) in _WIDENINGS else self._checked(term, sort, wanted, where)
 
     def inside(self, binder: Bind) -> "Sorts":
         """The sorts in the body of `binder`."""
@@ -99,7 +101,7 @@ class Sorts:
             raise ProgramError(f"{name} is not declared; declare it with {'fun' if args else 'var'}(...)")
         if len(args) != len(symbol.args):
             raise ProgramError(f"{name} takes {len(symbol.args)} argument(s), not {len(args)}")
-        for arg, wanted in zip(args, symbol.args, strict=True):
+        for arg, wanted in zip(args, symbol.args, strict=True) if args else ():
             # A real passed for an int is a matter of definedness: f(n/2) is fine when n is even.
             self.expect(arg, REAL if wanted == INT else wanted, name)
         return symbol.sort
@@ -159,7 +161,7 @@ class Sorts:
 
 
 def _widest(sorts: Sequence[str]) -> str:
-    return max(sorts, key=NUMERIC.index) if all(sort in NUMERIC for sort in sorts) else sorts[0]
+    return max(sorts, key=NUMERIC.index) if _NUMBERS.issuperset(sorts) else sorts[0]
 
 
 def _quoted(term: Term) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from symdiag.errors import ProgramError
 from symdiag.logic.operators import INFIX, POWER_LEVEL, RELATION_LEVEL, SIGN_LEVEL
@@ -19,15 +19,15 @@ MAX_LITERAL_DIGITS = 40_000
 """Just above the largest number that exact arithmetic produces."""
 
 _TOKEN = re.compile(
-    r"""(?P<skip>[^\S\n]+|%[^\n]*|/\*.*?(?:\*/|\Z))
+    r"""\ *+(?:(?P<sign>=:=|=\\=|\\=|=<|>=|<=|!=|==|\*\*|//|/(?!\*)|[-+*^=<>(),\[\]])
+      | (?P<skip>[^\S\n]+|\Z|%[^\n]*|/\*.*?(?:\*/|\Z))
       | (?P<newline>\n)
       | (?P<number>[0-9]+(?:r[0-9]+|(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,4})?)(?!\w))
       | (?P<name>[^\W\d]\w*)
       | (?P<string>"(?:\\x[0-9a-f]+\\|\\[^\n]|[^"\\\n])*+")
       | (?P<quoted>'(?:\\x[0-9a-f]+\\|\\[^\n]|[^'\\\n])*+')
       | (?P<end>\.(?=\s|%|\Z))
-      | (?P<sign>=:=|=\\=|\\=|=<|>=|<=|!=|==|\*\*|//|[-+*/^=<>(),\[\]])
-      | (?P<other>:-|\\\+|.)""",
+      | (?P<other>:-|\\\+|.))""",
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(r"""\\x([0-9a-f]{1,6})\\|\\([\\"'])""")
@@ -41,14 +41,15 @@ _HINTS = {
 }
 
 
-class _Token(NamedTuple):
+@dataclass(slots=True)
+class _Token:
     kind: str
     text: str
     line: int
     starts_line: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Tree:
     kind: Literal["number", "string", "name", "compound", "operator", "list"]
     text: str
@@ -56,9 +57,9 @@ class Tree:
     depth: int = 1
 
     @property
-    def value(self) -> Fraction:
+    def value(self) -> int | Fraction:
         if self.text.isdigit() and len(self.text) < sys.int_info.str_digits_check_threshold:
-            return Fraction(int(self.text))
+            return int(self.text)
         top, _, bottom = self.text.partition("r")
         return Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))
 
@@ -108,7 +109,7 @@ def read_tree(text: str) -> Tree:
 def _tokens(text: str) -> Iterator[_Token]:
     line, starts_line = 1, True
     for match in _TOKEN.finditer(text):
-        kind, piece = match.lastgroup or "", match.group()
+        piece = match[kind := match.lastgroup or ""]
         if kind in ("skip", "newline"):
             line += piece.count("\n")
             starts_line = starts_line or kind == "newline"
@@ -199,7 +200,7 @@ class _Parser:
         return items
 
     def _node(self, kind: Literal["compound", "operator", "list"], text: str, args: list[Tree]) -> Tree:
-        depth = 1 + max(arg.depth for arg in args)
+        depth = 1 + max([arg.depth for arg in args])
         self._check_depth(depth)
         return Tree(kind, text, tuple(args), depth)
 
@@ -208,9 +209,10 @@ class _Parser:
             raise ProgramError(f"a term is nested more than {MAX_DEPTH} deep", self._peek().line)
 
     def _peek(self) -> _Token:
-        if self.position < len(self.tokens):
+        try:
             return self.tokens[self.position]
-        return _Token("eof", "", self.tokens[-1].line, False)
+        except IndexError:
+            return _Token("eof", "", self.tokens[-1].line, False)
 
     def _take(self) -> _Token:
         token = self._peek()

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from symdiag.logic.program import Opaque, Role, Statement
 from symdiag.logic.terms import Term, conjoin, imply
@@ -11,7 +11,7 @@ from symdiag.logic.terms import Term, conjoin, imply
 _LONG, _LATEST = 40, 3
 
 
-class Trust(Enum):
+class Trust(IntEnum):
     GROUND = auto()
     """A given, a constraint, a definition, or an assumption within its own scope."""
     PROVED = auto()
@@ -36,6 +36,9 @@ class Fact:
     under: frozenset[Statement] = frozenset()
     """The assumptions that it depends on."""
 
+    def __hash__(self) -> int:
+        return hash(self.formula)
+
 
 def formulas(facts: Iterable[Fact]) -> list[Term]:
     return [fact.formula for fact in facts]
@@ -59,7 +62,7 @@ class Scope:
 
     @property
     def assumptions(self) -> list[Fact]:
-        return [Fact(each, each.formula, Trust.GROUND) for each in in_order(self.assumed)]
+        return [Fact(each, each.formula, Trust.GROUND) for each in in_order(self.assumed)] if self.assumed else []
 
 
 class Context:
@@ -75,7 +78,7 @@ class Context:
         """The latest unread assertion that could be about each symbol. The key None stands for every symbol."""
 
     def enter(self, statement: Statement, *, hypothetical: bool = False) -> Scope:
-        reached = frozenset[Statement]().union(*(self._open.get(name, ()) for name in statement.uses))
+        reached = (each for name in statement.uses for each in self._open.get(name, ()))
         assumed = frozenset(each for each in reached if each.id not in statement.discharges)
         self._open[statement.id] = frozenset({statement}) if hypothetical else assumed
         cited = [_seen_from(assumed, fact) for name in statement.uses for fact in self._by_id.get(name, ())]
@@ -107,7 +110,7 @@ class Context:
         facts = (self._facts[index] for index in found)
         # What was proved in another case follows from the rest, and what failed there is that case's affair.
         usable = (f for f in facts if f.under <= scope.assumed or f.trust not in (Trust.PROVED, Trust.TAINTED))
-        return [*(_seen_from(scope.assumed, fact) for fact in usable), *assumptions]
+        return [*(_seen_from(scope.assumed, fact) if fact.under else fact for fact in usable), *assumptions]
 
     def at_hand(self, names: frozenset[str]) -> list[Fact]:
         """In a long chain, the latest sound facts on `names` and their neighbours, which most claims follow from."""

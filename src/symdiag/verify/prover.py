@@ -10,9 +10,10 @@ from symdiag.engines.solver import Solver
 from symdiag.logic import definedness
 from symdiag.logic.program import Signature
 from symdiag.logic.terms import Term, negate
-from symdiag.logic.units import to_base_units
+from symdiag.logic.units import UNIT_OPERATORS, to_base_units
 
 _Item = TypeVar("_Item")
+_LOWERED = UNIT_OPERATORS | {"sqrt"}
 
 
 class Prover:
@@ -25,18 +26,20 @@ class Prover:
         self._truths: dict[Term, Term] = {}
 
     def lowered(self, term: Term) -> Term:
+        if term.operators.isdisjoint(_LOWERED):
+            return term
         return with_imaginary_roots(to_base_units(term), self.signature)
 
     def premise(self, formula: Term) -> Term:
-        if formula not in self._premises:
-            self._premises[formula] = definedness.as_premise(self.lowered(formula), self.signature)
-        return self._premises[formula]
+        if (total := self._premises.get(formula)) is None:
+            total = self._premises[formula] = definedness.as_premise(self.lowered(formula), self.signature)
+        return total
 
     def holds(self, formula: Term) -> Term:
         """The total formula that says `formula` is defined and true."""
-        if formula not in self._truths:
-            self._truths[formula] = definedness.holds(self.lowered(formula), self.signature)
-        return self._truths[formula]
+        if (total := self._truths.get(formula)) is None:
+            total = self._truths[formula] = definedness.holds(self.lowered(formula), self.signature)
+        return total
 
     def fails(self, formula: Term) -> Term:
         """The total formula that says `formula` is defined and false."""
@@ -47,7 +50,7 @@ class Prover:
 
     def together(self, premises: Iterable[Term], goal: Term | None = None) -> Outcome:
         """`goal` is a total formula. With one, the premises that have no bearing on it are not examined."""
-        return self.solver.check([self.premise(premise) for premise in premises], goal)
+        return self.solver.check([*map(self.premise, premises)], goal)
 
     def can_hold(self, premises: Iterable[Term], claim: Term) -> Outcome:
         return self.together(premises, self.holds(claim))

@@ -76,7 +76,7 @@ class _Graph:
         """The failed statements that each one is built on."""
         self._affected: defaultdict[str, set[int]] = defaultdict(set)
         for name, judgement in judgements.items():
-            inherited = frozenset[str]().union(*(self._roots.get(other, ()) for other in judgement.builds_on))
+            inherited = frozenset(root for other in judgement.builds_on for root in self._roots.get(other, ()))
             if judgement.standing is not Standing.WITHDRAWN:
                 self._roots[name] = inherited | {name} if judgement.standing is Standing.FAILED else inherited
                 for root in inherited:

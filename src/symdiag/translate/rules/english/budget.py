@@ -13,6 +13,7 @@ FUEL_PER_WORD = 60
 _MAX_NESTING = 40
 """Rules in progress at once. It keeps the reader inside Python's stack, and formulas inside the depth limit."""
 
+_UNTRIED = object()
 _Rule = TypeVar("_Rule", bound=Callable[..., Any])
 
 
@@ -39,14 +40,14 @@ def rule(method: _Rule) -> _Rule:
 
     @wraps(method)
     def remembered(self: Budgeted, words: Words, *more: object) -> Any:
-        key = (method, words, *more)
-        if key not in self.memo:
+        key = (method, words, more)
+        if (result := self.memo.get(key, _UNTRIED)) is _UNTRIED:
             self.work += 1
             self.nesting += 1
             if self.work > self.allowance or self.nesting > _MAX_NESTING:
                 raise TooHardError
-            self.memo[key] = method(self, words, *more) if words else None
+            result = self.memo[key] = method(self, words, *more) if words else None
             self.nesting -= 1
-        return self.memo[key]
+        return result
 
     return cast(_Rule, remembered)

@@ -1,6 +1,7 @@
 """The walk through a chain, which turns each piece of each sentence into a statement or an unread assertion."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from symdiag.logic.program import Opaque, Role, Statement, Withdrawal
 from symdiag.logic.terms import TRUE, Bind, Term, conjoin, substitute
@@ -67,7 +68,7 @@ class ChainReader:
         """Under `From left to right:`, the item `2. Ann` says that Ann is second."""
         digits, tokens = sentence.bullet.strip("()."), sentence.tokens
         left_out = self._grammar.list_item(int(digits), sentence.words) if digits.isdecimal() else ()
-        return sentence._replace(tokens=[*(tokens[0]._replace(word=word) for word in left_out), *tokens])
+        return sentence._replace(tokens=[*(replace(tokens[0], word=word) for word in left_out), *tokens])
 
     def _sentence(self, sentence: Sentence, *, ends_step: bool) -> None:
         words = sentence.words

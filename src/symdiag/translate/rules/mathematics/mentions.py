@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from symdiag.logic.program import PROBLEM
 from symdiag.logic.terms import Term, walk
@@ -177,13 +177,14 @@ class Phrases:
         entries = [" ".join(entry.split()) for entry in listing.split(",")]
         self._stems = tuple(entry[:-1] for entry in entries if entry.endswith("-"))
         self._words = frozenset(entry for entry in entries if " " not in entry)
-        self._phrases = [f" {entry} " for entry in entries if " " in entry]
+        self._phrases = tuple(f" {entry} " for entry in entries if " " in entry)
+        self._firsts, self._lasts = ({phrase.split()[end] for phrase in self._phrases} for end in (0, -1))
         self._pairs = frozenset(tuple(entry.split()[:2]) for entry in entries if " " in entry)
 
     def occur_in(self, words: list[str]) -> bool:
-        if not self._words.isdisjoint(words) or (self._stems and any(word.startswith(self._stems) for word in words)):
+        if not self._words.isdisjoint(words) or (self._stems and any(map(str.startswith, words, repeat(self._stems)))):
             return True
-        if self._pairs.isdisjoint(pairwise(words)):
+        if self._firsts.isdisjoint(words) or self._pairs.isdisjoint(pairwise(words)):
             return False
         text = f" {' '.join(words)} "
         return any(phrase in text for phrase in self._phrases)
@@ -191,12 +192,12 @@ class Phrases:
     def end(self, words: list[str]) -> bool:
         if not words:
             return False
-        return words[-1] in self or f" {' '.join(words[-5:])} ".endswith(tuple(self._phrases))
+        return words[-1] in self or (words[-1] in self._lasts and f" {' '.join(words[-5:])} ".endswith(self._phrases))
 
     def begin(self, words: list[str]) -> bool:
         if not words:
             return False
-        return words[0] in self or f" {' '.join(words[:5])} ".startswith(tuple(self._phrases))
+        return words[0] in self or (words[0] in self._firsts and f" {' '.join(words[:5])} ".startswith(self._phrases))
 
     def __contains__(self, word: str) -> bool:
         return word in self._words or word.startswith(self._stems)

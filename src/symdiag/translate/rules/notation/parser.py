@@ -123,6 +123,8 @@ class Parser(Cursor):
         is_last_divided = not token.region and self.peek() is END and self.peek(-2).text in "/÷"
         if op in "+-" and is_last_divided and isinstance(right, App) and self.prefers(Style.LEFT_TO_RIGHT):
             return app("/", combine(op, left, right.args[0]), right.args[-1])
+        if op == "choose" and not token.region and max(left.depth, right.depth) > 1:
+            raise RefusedError  # said in words, it may or may not reach across the other signs
         if token.text in "/÷":
             right = self._tight_divisor(token, right)
         return combine(_OPERATORS.get(op, op), left, right)

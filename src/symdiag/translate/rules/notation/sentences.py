@@ -148,6 +148,8 @@ def _is_symbolic(before: Token, token: Token, after: Token) -> bool:
         return False
     if len(text) == 1 and text.islower() and text != "a" and before.text.lower() in BEFORE_LETTER and token.spaced:
         return True
+    if text in ("x", "y", "z", "n") and after.text == "is" and before.kind is not Kind.NUMBER:
+        return True
     if before.kind is Kind.NUMBER:
         return (len(text) == 1 and text not in UNIT_LETTERS) if token.spaced else True
     if before.text == "/" and len(text) > 1:

@@ -80,7 +80,7 @@ class _Tokenizer:
         self._skip_list_mark(0, len(self._text))
         start = self._position
         for number, region in enumerate(regions(self._text), start=1):
-            self._read(region._replace(start=max(region.start, start)), number if region.mathematics else 0)
+            self._read(region._replace(start=start) if region.start < start else region, number * region.mathematics)
         for aside in self._asides:
             self._add(Kind.STOP, ".", aside.start, aside.start)
             self._read(aside, 0)

@@ -33,7 +33,8 @@ CLAUSE_WORDS = vocabulary(
     or but because since if when where which that as we i he she they it you there this these those will would can could
     must should means implies becomes yields find let now also next finally first while with by to from than equals
     equal makes make leaves need needs into plus minus times divided multiplied using use calculate compute note
-    substituting substitute solving solve not only just yielding namely"""
+    substituting substitute solving solve not only just yielding namely it's that's they're there's he's she's
+    we're"""
 )
 """Words that carry a sentence on, and so belong to no unit or name."""
 NAME_JOINERS = vocabulary("to from with by first")

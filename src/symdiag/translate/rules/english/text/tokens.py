@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
@@ -11,7 +13,8 @@ Words: TypeAlias = tuple[str, ...]
 
 QUOTE = '"'
 _PIECE = re.compile(
-    r"""(?P<bullet>^[ \t>#*]{0,8}(?:[-•*+](?=\s)|\(?\d{1,2}[.)](?=\s)|[Ss]tep\ \d{1,3}[:.]))
+    r"""\ (?P<plain>[a-z]++)(?![-‐‑'’)\w])
+      | (?P<bullet>^[ \t>#*]{0,8}(?:[-•*+](?=\s)|\(?\d{1,2}[.)](?=\s)|[Ss]tep\ \d{1,3}[:.]))
       | (?P<label>\([A-Ja-j]\)|(?<![\w(])[A-J]\)|^[ \t]{0,8}[A-J]\.(?=\ +\S))
       | (?P<word>\d+\.\d+|[^\W_]+(?:[-‐‑'’][^\W_]+)*)
       | (?P<stop>(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)[.!?]+["'”’*]*(?![,;])(?!(?<=["'”’])\ [a-z])|\n)
@@ -25,7 +28,8 @@ _JOINS = re.compile("[-‐‑]")
 _SIGNS = {**dict.fromkeys("'‘’“”", QUOTE), **dict.fromkeys("–—", "-"), "&": "and", "[": "(", "]": ")"}
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     word: str
     start: int
     end: int
@@ -61,10 +65,17 @@ def label_of(word: str) -> str | None:
 
 def phrase_at(words: Words, phrases: frozenset[Words], start: int = 0) -> int:
     """The length of the longest of `phrases` that stands at `start`, or 0."""
+    if start >= len(words) or words[start] not in _openers(phrases):
+        return 0
     for length in range(min(v.LONGEST_PHRASE, len(words) - start), 0, -1):
         if words[start : start + length] in phrases:
             return length
     return 0
+
+
+@lru_cache(maxsize=256)
+def _openers(phrases: frozenset[Words]) -> frozenset[str]:
+    return frozenset(phrase[0] for phrase in phrases if phrase)
 
 
 def trimmed(words: Words, junk: frozenset[str]) -> Words:
@@ -92,11 +103,14 @@ def sentences(text: str) -> Iterator[Sentence]:
     tokens: list[Token] = []
     bullet = ""
     for piece in _PIECE.finditer(text):
-        written, (start, end) = piece.group(), piece.span()
-        match piece.lastgroup:
+        kind = piece.lastgroup or ""
+        written, (start, end) = piece[kind], piece.span(kind)
+        match kind:
+            case "plain" if written != "cannot":
+                tokens.append(Token(written, start, end))
             case "bullet":
                 bullet = written.strip()
-            case "word":
+            case "word" | "plain":
                 capital = written[0].isupper()
                 if written.isalnum() and written != "cannot":
                     tokens.append(Token(written.lower(), start, end, capital))
@@ -137,22 +151,22 @@ def _spelt_out(word: str) -> list[str]:
 def _plain(tokens: list[Token]) -> list[Token]:
     """`tokens` with idioms respelt, and without the adverbs that change no truth value."""
     words = words_of(tokens)
+    if v.IDIOM_STARTS.isdisjoint(words) and v.EMPHASIS.isdisjoint(words):
+        return tokens
     kept: list[Token] = []
     index = 0
     while index < len(tokens):
         token, length = tokens[index], 1
         if token.word in v.IDIOM_STARTS and (found := phrase_at(words, v.IDIOM_PHRASES, index)):
             length, end = found, tokens[index + found - 1].end
-            kept += [token._replace(word=word, end=end) for word in v.IDIOMS[words[index : index + length]]]
-        elif not _is_emphasis(words, index):
+            kept += [replace(token, word=word, end=end) for word in v.IDIOMS[words[index : index + length]]]
+        elif token.word not in v.EMPHASIS or not _is_emphasis(words, index):
             kept.append(token)
         index += length
     return kept
 
 
 def _is_emphasis(words: Words, index: int) -> bool:
-    if words[index] not in v.EMPHASIS:
-        return False
     reach = v.LONGEST_PHRASE if words[index] in v.CERTAINTY else 1
     if not v.NEGATIONS.isdisjoint(words[max(index - reach, 0) : index]):
         return False

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -33,12 +34,12 @@ SEED = 0
 ROUNDS = 2
 SMALL_TEMPERATURE = 0.7
 SMALL_MAX_TOKENS = 320
-SMALL_SETS = {"gsm8k-reference": (60, 220), "mistake-arithmetic": (30, 70)}
+SMALL_SETS = {"gsm8k-reference": (66, 200), "mistake-arithmetic": (20, 70)}
 """How many problems to draw from each set, and the most characters in one: a CPU reads only a few words a second."""
 STRONG_CHAINS = {"flawed": 20, "clean": 10}
 
 _CRITIQUE = (
-    "Review your solution. Is every step correct? Start with Yes or No. If No, name the mistake in one sentence."
+    "Review your solution. Is every step correct? Start with Yes or No. Then give one short reason."
 )
 
 
@@ -90,7 +91,7 @@ def strong_chains(data: Path) -> list[Row]:
 def arms(model: Model, experiment: str) -> dict[str, Loop]:
     small = experiment == "small"
     writer = Writer(model, SMALL_TEMPERATURE if small else 0)
-    loop = Loop(verifier=Remembered(Symbolic(model=None if small else model)), writer=writer, rounds=ROUNDS)
+    loop = Loop(verifier=Remembered(Symbolic(model=None if small else model)), writer=writer)
     both = {"feedback": loop, "retry": replace(loop, gives_feedback=False)}
     others = {"critique": SelfCritique(Writer(model)), "oracle": AnswerMatching()} if small else {}
     return {**{name: replace(loop, verifier=verifier) for name, verifier in others.items()}, **both}
@@ -104,13 +105,14 @@ def measure(row: Row, loops: dict[str, Loop]) -> Row | None:
             return {**row, "unwritten": reply.failure}
         row = {**row, "steps": split_steps(reply.text)}
     repairs = {}
-    for name, loop in loops.items():
+    # Round by round, so that a server still has the chain in memory when the next arm asks about it.
+    for rounds, (name, loop) in product(range(1, ROUNDS + 1), loops.items()):
         answer = row["answer"] if loop.verifier.is_oracle else None
+        case = Case(id=row["id"], problem=row["problem"], steps=tuple(row["steps"]), answer=answer)
         try:
-            case = Case(id=row["id"], problem=row["problem"], steps=tuple(row["steps"]), answer=answer)
-            repairs[name] = loop.run(case).to_dict()
+            repairs[name] = replace(loop, rounds=rounds).run(case).to_dict()
         except Pending:
-            continue
+            repairs.pop(name, None)
     return {**row, "arms": repairs} if len(repairs) == len(loops) else None
 
 

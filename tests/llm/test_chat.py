@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -65,3 +66,13 @@ def test_ids_never_change_because_stored_replies_are_found_by_them():
 
 def test_any_purpose_gives_an_id_that_openai_accepts():
     assert re.fullmatch(r"[\w-]{64}", Settings("tiny").identify(Request("é /" * 40, "s", "u")), re.ASCII)
+
+
+def test_earlier_turns_and_each_draw_make_another_request():
+    settings, plain = Settings("tiny"), Request("revise", "Be brief.", "Again.")
+    talk = Request("revise", "Be brief.", "Again.", (("Add.", "5"),), 0.7, 2)
+    body = settings.body(talk)
+    assert [message["content"] for message in body["messages"]] == ["Be brief.", "Add.", "5", "Again."]
+    assert (body["temperature"], body["seed"], "seed" in settings.body(plain)) == (0.7, 2, False)
+    others = [replace(talk, history=()), replace(talk, sample=3), replace(talk, temperature=1)]
+    assert len({settings.identify(each) for each in (plain, talk, *others)}) == 5

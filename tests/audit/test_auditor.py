@@ -177,3 +177,10 @@ def test_opinions_stay_in_their_own_field():
     assert [(each.step, each.reason) for each in judged.suspected] == [(2, "no reason is given")]
     assert model.asked[-1].user.endswith("Steps to review: 2")
     assert (judged.verdict, judged.first_error, judged.steps) == (plain.verdict, None, plain.steps)
+
+
+def test_a_slip_that_the_chain_mends_is_withdrawn_even_if_no_translator_says_so():
+    steps = ["8 × 7 = 54.", "Wait, that's wrong. 8 × 7 = 56."]
+    chain = 'claim(1, c1, 8 * 7 = 54, [], "8 × 7 = 54").\nclaim(2, c2, 8 * 7 = 56, [], "8 × 7 = 56").'
+    diagnosis, _ = diagnose(steps, chain=chain)
+    assert (statuses(diagnosis), diagnosis.first_error) == (["withdrawn", "verified"], None)

@@ -100,6 +100,7 @@ def test_an_oracle_drives_the_loop_and_keeps_the_gold_answer_to_itself():
     )
     assert (repair.outcome, repair.best, repair.diagnosis) == ("repaired", 2, None)
     assert "109" not in repr(asked)
+    assert symdiag.Repair.from_dict(json.loads(json.dumps(repair.to_dict()))) == repair
 
 
 def test_a_verifier_that_cannot_decide_is_an_error_and_no_pass():

@@ -22,7 +22,10 @@ def settle(review: Review, confirmed: Set[int], engine: str) -> Settlement:
     retrials = _MAX_RETRIALS
     for step in range(1, len(review.witness) + 1):
         accusers = review.accusers(step)
-        if findings := _upheld(review, step, confirmed):
+        # Translators see a long chain a few steps at a time, so only the witness knows what it drops much later.
+        if accusers and review.witness[step - 1].status is Status.WITHDRAWN:
+            results.append(review.witness[step - 1])
+        elif findings := _upheld(review, step, confirmed):
             uses = next((review.branches[name].verification.step(step).uses for name in accusers), ())
             results.append(StepResult(Status.FAILED, "", uses, findings, settled=False))
             retrials = 0

@@ -16,6 +16,7 @@ WORKED = [
     (CRATES, ["The answer is 109.", "That is because 7 × 24 = 168, and 168 - 59 = 109."]),
     (CRATES, ["Seven crates hold 7 × 24 = 168.", "Taking 59 from 168 leaves 109."]),
     ("What is 7 × 8?", ["7 × 8 = 56."]),
+    ("What is 1 + 1?", ["1 + 1 = 2."]),
     ("What is 2 + 2?", ["2 + 2 = 4.", "The answer is 4."]),
     ("Ann has 3 bags of 4 apples and eats 5. How many are left?", ["3 × 4 = 12.", "12 - 5 = 7.", "The answer is 7."]),
     ("Ann has three bags of four apples. How many is that?", ["3 × 4 = 12.", "The answer is 12."]),
@@ -37,6 +38,7 @@ ANSWERS = [
     (CRATES, "The answer is 109."),
     (CRATES, r"\boxed{109}"),
     ("What is 7 × 8?", "The answer is 56."),
+    ("Amy and Bob each take 1 stone in turn. Can Amy win?", "The answer is yes."),
     (EQUATION, "x = 5."),
     (EQUATION, "The answer is 5."),
     (CATS, "Tom is not cold."),
@@ -116,3 +118,9 @@ def test_a_real_correction_earns_but_less_than_a_proof():
 def test_a_correction_that_the_answer_ignores_excuses_nothing():
     chain = [*EARLY_FLAW[:2], "Wait, that's wrong.", "7 × 24 = 168.", EARLY_FLAW[2]]
     assert outcome(CRATES, chain) == "refuted"
+
+
+@pytest.mark.parametrize("afterword", ["", "1 + 1 = 2.", RETRACTIONS[0]])
+def test_words_after_a_wrong_answer_do_not_hide_it(afterword):
+    chain = ["113 + 276 = 389.", "389 - 26 = 363.", "The final answer is 363.", afterword]
+    assert outcome("Compute: $113+276-13-26$.", chain) == "refuted"

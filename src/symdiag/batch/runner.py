@@ -1,7 +1,7 @@
 """One outcome for each record, in input order."""
 
 import math
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -96,6 +96,11 @@ def shape_records(
 
 def unshaped(diagnosis: Diagnosis) -> Diagnosis:
     return diagnosis
+
+
+def stored_row(settings: Mapping[str, Any], diagnosis: Diagnosis) -> dict[str, Any]:
+    """Each row says what made it, so that no second file has to stay with the results."""
+    return {**diagnosis.to_dict(), "settings": settings} if settings else diagnosis.to_dict()
 
 
 def _shaped(shape: Callable[[Diagnosis], Shaped], settings: Settings, record: Record) -> Shaped | Waiting:

@@ -1,12 +1,16 @@
 """A process that calls the functions that its parent sends it. Only the parent can write to its input."""
 
+import gc
 import json
 import os
 import pickle
 import select
 import sys
 from base64 import b64decode, b64encode
+from importlib import import_module
 from typing import Any
+
+from symdiag.engines.workers import end_all
 
 IDLE_SECONDS = 300
 """A training loop comes back sooner than this. A notebook that has moved on gets its memory back."""
@@ -18,6 +22,13 @@ def pack(value: object) -> str:
 
 def unpack(text: str) -> Any:
     return pickle.loads(b64decode(text))
+
+
+def relax_collector() -> None:
+    """For a process that is SymDiag's own. Loads the pipeline, whose objects last, and then looks for cycles rarely."""
+    import_module("symdiag.pipeline")
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
 
 
 def _serve() -> None:
@@ -35,9 +46,7 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    from symdiag import pipeline  # noqa: F401  Loaded now, it does not count against the first chain's time.
-    from symdiag.engines.workers import end_all
-
+    relax_collector()
     _serve()
     end_all()
     os._exit(0)  # The parent is waiting, and nothing is left that needs Python's slow farewell.

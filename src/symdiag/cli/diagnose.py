@@ -11,15 +11,16 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-from symdiag.batch.journal import Entry, entry, replay
 from symdiag.batch.pools import cores
 from symdiag.batch.runner import FEW_CHAINS, Settings, Waiting, check_time_limit, shape_records, unshaped
+from symdiag.batch.worker import relax_collector
 from symdiag.chains.files import STDIN
 from symdiag.chains.records import Record
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
 from symdiag.cli.inputs import Inputs, chain_records
 from symdiag.cli.install import prepare_engines
+from symdiag.cli.journal import Entry, entry, replay
 from symdiag.cli.messages import Exit
 from symdiag.cli.models import explain_wait, model_name, open_named
 from symdiag.cli.progress import progress_bar
@@ -115,14 +116,13 @@ def _outcomes(
 
         opener = partial(open_named, model_name(options), options)
         return shape_on_ray(records, settings, shape, opener, actors=options.jobs, concurrency=options.concurrency)
-    if settings.model is not None or options.jobs:
-        return shape_records(records, settings, shape, workers=options.concurrency if settings.model else options.jobs)
-    if not any(map(_may_wait, options.files)):
+    workers = options.concurrency if settings.model else options.jobs or cores()
+    if not (settings.model or options.jobs or any(map(_may_wait, options.files))):
         head = list(islice(records, FEW_CHAINS + 1))
-        if len(head) <= FEW_CHAINS:
-            return shape_records(head, settings, shape)
-        records = chain(head, records)
-    return shape_records(records, settings, shape, workers=cores())
+        records, workers = chain(head, records), 1 if len(head) <= FEW_CHAINS else workers
+    if workers == 1:
+        relax_collector()
+    return shape_records(records, settings, shape, workers=workers)
 
 
 def _may_wait(path: str) -> bool:

@@ -6,9 +6,9 @@ from argparse import Namespace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from symdiag.batch.journal import Entry, entry
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
+from symdiag.cli.journal import Entry, entry
 from symdiag.cli.messages import Exit
 from symdiag.diagnosis import Diagnosis, Verdict
 from symdiag.report.tally import Tally

@@ -17,7 +17,7 @@ _EXPLANATIONS = {
     Outcome.UNDECIDED: "No error was found in what could be checked. The rest may be wrong.",
     Outcome.NO_WORK: "No proved inference leads from the problem to the answer.",
     Outcome.STOPPED: "The check was stopped at its time limit.",
-    Outcome.REFUTED: "A step fails. The chain takes it back, but does not do it again.",
+    Outcome.REFUTED: "A step fails once the chain's retractions, or its words after the answer, are left out.",
 }
 
 

@@ -15,8 +15,7 @@ from typing import Any, TypeVar
 
 from symdiag.batch import runner, table
 from symdiag.batch.connections import Connection
-from symdiag.batch.journal import stored_row
-from symdiag.batch.runner import Settings
+from symdiag.batch.runner import Settings, stored_row
 from symdiag.chains.records import Record, to_record
 from symdiag.diagnosis import Diagnosis
 from symdiag.errors import InputError, SymDiagError

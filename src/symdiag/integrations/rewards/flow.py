@@ -8,13 +8,17 @@ from fractions import Fraction
 
 from symdiag.audit.numerals import mentioned
 from symdiag.evaluation.extraction import final_answer, plain_number
+from symdiag.logic.operators import RELATIONS
 from symdiag.logic.program import INFERRED, Statement
-from symdiag.logic.terms import App, Num, Term, walk
+from symdiag.logic.terms import App, Num, Sym, Term, walk
 
 SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?=\n)")
+_RELATIONS = RELATIONS | {"approx"}
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)*")
 _COMMON = frozenset(map(Fraction, [*range(13), 60, 100, 1000]))
 """Numbers that turn up in any text, and that a calculation may bring in from nowhere."""
+_TWICE = Fraction(2)
+"""A problem may give it in many words, such as "double" and "both"."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +46,11 @@ class Flow:
         self._numerals = len(set(_NUMERAL.findall(problem)))
         closing = next(filter(None, map(mentioned, reversed(texts))), set())
         stated = final_answer(problem, texts) or ""
-        self.answer = (mentioned(stated) or closing) | {abs(value) for value in [plain_number(stated)] if value}
+        self._value = {abs(value) for value in [plain_number(stated)] if value is not None}
+        self._written = mentioned(stated)
+        self.answer = (self._written or closing) | self._value
         self.leading: dict[Statement, Link] = {}
-        """The sound claims whose results reach the answer."""
+        """The sound claims whose results reach the answer, from the last to the first."""
         self._reached: set[Fraction] = set()
         pieces = _pieces(texts, statements)
         invented = self._invented(pieces)
@@ -59,10 +65,18 @@ class Flow:
                     self._reached |= operands
                     self.leading[piece] = Link(operands, link.results)
 
-    def starts_at_problem(self) -> bool:
-        """Small numbers meet by chance, so these count only if they are most of the problem's numbers."""
-        used = self._reached & self.given
-        return bool(used - _COMMON) or 2 * len(used) > self._numerals
+    def is_earned(self, calculations: Sequence[Link]) -> bool:
+        """Small numbers meet by chance. So they count only if most of the problem's lead all the way to the answer."""
+        if any(link.operands - link.results - _COMMON for link in calculations):
+            return True
+        known, used, made = set(self.given), set[Fraction](), set[Fraction]()
+        for link in reversed(calculations):
+            if link.operands - {_TWICE} <= known and not link.operands.isdisjoint(known):
+                used |= link.operands & self.given
+                made |= link.results
+                known |= link.results
+        arrives = any(form and form <= made for form in (self._value, self._written))
+        return (arrives or bool(made - _COMMON)) and 2 * len(used) > self._numerals
 
     def _is_needed(self, number: Fraction) -> bool:
         """A number of the problem needs no calculation, so one that happens to yield it leads nowhere."""
@@ -70,11 +84,10 @@ class Flow:
 
     def _invented(self, pieces: Sequence[Statement | set[Fraction]]) -> set[Fraction]:
         """Operands that come from nowhere, as 85 does in 24 + 85 = 109. With one, any answer can be reached."""
-        seen, invented = self.given | _COMMON, set()
+        seen, invented = self.given | _COMMON, set[Fraction]()
         for piece in pieces:
             if isinstance(piece, Statement):
-                is_claim = piece.role in INFERRED
-                invented |= (_link(piece.formula).operands if is_claim else numbers(piece.formula)) - seen
+                invented |= _operands(piece) - seen
             seen |= piece if isinstance(piece, set) else numbers(piece.formula)
         return invented - self.answer
 
@@ -101,9 +114,17 @@ def numbers(term: Term) -> frozenset[Fraction]:
     return frozenset(abs(node.value) for node in walk(term) if isinstance(node, Num))
 
 
+def _operands(statement: Statement) -> frozenset[Fraction]:
+    """A definition such as `total = 24 + 85` has them on its right."""
+    match statement.formula:
+        case App("=", (Sym(), App() as definition)) if statement.role not in INFERRED:
+            return numbers(definition)
+    return _link(statement.formula).operands
+
+
 def _link(formula: Term) -> Link:
     match formula:
-        case App("=" | "approx", (Num() as result, operands, *_)) | App("=" | "approx", (operands, result, *_)):
+        case App(op, (Num() as result, operands, *_)) | App(op, (operands, result, *_)) if op in _RELATIONS:
             return Link(numbers(operands), numbers(result))
         case App("and" | "or", parts):
             links = [_link(part) for part in parts]

@@ -18,9 +18,10 @@ _CLAUSE_END = re.compile(r"(?<=[,;:—(])")
 
 
 def without_retractions(steps: Sequence[str]) -> Steps:
-    """The same steps, less the words by which a reader could think that one of them is taken back."""
-    kept = ("".join(map(_plain_sentence, SENTENCE_END.split(step))) for step in steps)
-    return Steps(kept, steps.thinking if isinstance(steps, Steps) else 0)
+    """The steps, less the words by which a reader could think that one is taken back, and less the empty ones."""
+    kept = ["".join(map(_plain_sentence, SENTENCE_END.split(step))) for step in steps]
+    thinking = kept[: steps.thinking if isinstance(steps, Steps) else 0]
+    return Steps(filter(str.strip, kept), len([*filter(str.strip, thinking)]))
 
 
 def _plain_sentence(sentence: str) -> str:
@@ -66,6 +67,6 @@ def _redoes(later: Statement, failed: Statement, work: Work) -> bool:
     if failed.formula.names:
         return later.formula.names == failed.formula.names
     match later.formula, failed.formula:
-        case App(_, (again, *_)), App(_, (subject, *_)):
+        case App("=" | "approx", (again, *_)), App("=" | "approx", (subject, *_)):
             return again == subject and later in work.flow.leading
     return False

@@ -11,6 +11,7 @@ from symdiag.engines import health
 from symdiag.engines.outcome import PROLOG
 from symdiag.engines.swipl import find_swipl
 from symdiag.errors import EngineUnavailableError, InputError
+from symdiag.evaluation.extraction import stated_answers
 from symdiag.integrations.rewards.retractions import is_mended, without_retractions
 from symdiag.integrations.rewards.work import Work
 from symdiag.llm import Model
@@ -48,7 +49,7 @@ def judge(case: Case, *, engine: str, model: Model | None) -> tuple[Outcome, Dia
     if written.verdict is Verdict.UNFAITHFUL:
         return Outcome.REFUTED, written
     plain_steps = without_retractions(steps)
-    if not any(map(str.strip, plain_steps)):
+    if not plain_steps:
         return Outcome.NO_WORK, written
     plain = written if plain_steps == steps else _diagnose(problem, plain_steps, engine, model)
     work = Work(plain, engine)
@@ -56,7 +57,15 @@ def judge(case: Case, *, engine: str, model: Model | None) -> tuple[Outcome, Dia
         return Outcome.REFUTED, written
     if not work.is_shown():
         return Outcome.NO_WORK, written
+    if (head := _up_to_answer(plain_steps)) and _diagnose(problem, head, engine, model).first_error == len(head):
+        return Outcome.REFUTED, written
     return Outcome.PROVED if written.verdict is plain.verdict is Verdict.FAITHFUL else Outcome.UNDECIDED, written
+
+
+def _up_to_answer(steps: Sequence[str]) -> Sequence[str]:
+    """Nothing, unless the chain goes on after its last answer. That can keep the answer from being checked."""
+    ends = [end for end, step in enumerate(steps, 1) if any(stated_answers([step]))]
+    return steps[: ends[-1]] if ends and ends[-1] < len(steps) else ()
 
 
 def _diagnose(problem: str, steps: Sequence[str], engine: str, model: Model | None) -> Diagnosis:

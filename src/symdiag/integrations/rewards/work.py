@@ -24,10 +24,10 @@ class Work:
 
     def __init__(self, diagnosis: Diagnosis, engine: str) -> None:
         self._engine = engine
-        self._program = read_program(next(iter(diagnosis.programs.values())))
+        self._program = read_program([*diagnosis.programs.values()][-1])  # the charitable one, where there are two
         self._givens = [each for each in self._program.statements if each.step == PROBLEM]
         self._given_keys = {key for each in self._givens for key in _keys(each.formula)}
-        self._unspaced_problem = "".join(diagnosis.problem.split())
+        self._unspaced_problem = _unspaced(diagnosis.problem)
         judgements = verify(self._program, engine).judgements
         self.claims = [each for each in judgements.values() if each.statement.role in INFERRED]
         # The status of a step has the last word, as it alone has passed the auditor.
@@ -42,13 +42,16 @@ class Work:
         self.flow = Flow(diagnosis.problem, texts, self._program.statements, self._sound)
 
     def is_shown(self) -> bool:
-        calculates = any(self._calculates(*each) for each in self.flow.leading.items())
-        return (calculates and self.flow.starts_at_problem()) or self._derives()
+        calculations = [link for claim, link in self.flow.leading.items() if self._calculates(claim, link)]
+        return self.flow.is_earned(calculations) or self._derives()
 
     def _calculates(self, claim: Statement, link: Link) -> bool:
-        if claim.role is not Role.CLAIM or not link.operands - link.results or self._is_restated(claim):
+        if claim.role is not Role.CLAIM or link.operands in (set(), link.results) or self._is_restated(claim):
             return False
-        return link.operands <= self.flow.given or not _is_idle(claim.formula)
+        is_asked = _unspaced(claim.quote).partition("=")[0] in self._unspaced_problem
+        return not _is_idle(claim.formula) or (
+            link.operands <= self.flow.given and (len(link.operands) > 1 or is_asked)
+        )
 
     def _derives(self) -> bool:
         """Whether a claim about the problem's own things says what neither the problem nor the answer says."""
@@ -72,7 +75,7 @@ class Work:
         return claim.role is Role.CLAIM and computes and not numbers(claim.formula) <= self.flow.answer
 
     def _is_restated(self, statement: Statement) -> bool:
-        is_quoted = "=" in statement.quote and "".join(statement.quote.split()) in self._unspaced_problem
+        is_quoted = "=" in statement.quote and _unspaced(statement.quote) in self._unspaced_problem
         return is_quoted or _keys(statement.formula) <= self._given_keys
 
     def _ends_syllogism(self, conclusion: Statement) -> bool:
@@ -89,6 +92,10 @@ class Work:
         alone = replace(claim, role=Role.CLAIM, uses=(), discharges=())
         program = Program(self._program.signature, (*givens, alone))
         return verify(program, self._engine).judgements[claim.id].standing is Standing.PROVED
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
 
 
 def _is_value(formula: Term) -> bool:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from symdiag.batch.runner import stored_row
 from symdiag.chains.records import Record
 from symdiag.diagnosis import SCHEMA, Diagnosis, Verdict
 from symdiag.errors import InputError
@@ -18,11 +19,6 @@ class Entry(NamedTuple):
     """The stored result, with its line end."""
     counts: Counts
     error: str | None
-
-
-def stored_row(settings: Mapping[str, Any], diagnosis: Diagnosis) -> dict[str, Any]:
-    """Each row says what made it, so that no second file has to stay with the results."""
-    return {**diagnosis.to_dict(), "settings": settings} if settings else diagnosis.to_dict()
 
 
 def entry(settings: Mapping[str, Any], diagnosis: Diagnosis) -> Entry:

@@ -16,6 +16,8 @@ _MARK = re.compile(
     )""",
     re.VERBOSE,
 )
+_HINTS = ("<", "THINK]", "◁", "assistant", "analysis")
+"""Every mark holds one of these, and most texts hold none."""
 
 
 class Steps(tuple[str, ...]):
@@ -34,7 +36,7 @@ def parts_of(text: str) -> tuple[list[str], list[str]]:
     """The stretches between the marks: those up to the last end of thinking, and those of the write-up after it."""
     stretches: list[str] = []
     position = thinking = 0
-    for mark in _MARK.finditer(text):
+    for mark in _marks(text):
         stretches += filter(None, [text[position : mark.start()].strip()])
         position = mark.end()
         thinking = {"thinking": -1, "answer": len(stretches)}.get(mark.lastgroup or "", thinking)
@@ -47,10 +49,16 @@ def unmarked(steps: Sequence[str]) -> Steps:
     thinking = steps.thinking if isinstance(steps, Steps) else 0
     blanked = list(steps)
     for index, step in enumerate(steps):
-        for mark in _MARK.finditer(step):
+        marks = _marks(step)
+        for mark in marks:
             if mark.lastgroup == "answer":
                 thinking = index + (not step[mark.end() :].strip())
             elif mark.lastgroup == "thinking":
                 thinking = 0
-        blanked[index] = _MARK.sub(lambda mark: "\n".rjust(len(mark[0])), step)
+        if marks:
+            blanked[index] = _MARK.sub(lambda mark: "\n".rjust(len(mark[0])), step)
     return Steps(blanked, thinking)
+
+
+def _marks(text: str) -> list[re.Match[str]]:
+    return list(_MARK.finditer(text)) if any(hint in text for hint in _HINTS) else []

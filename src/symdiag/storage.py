@@ -36,8 +36,10 @@ def typed(kind: Any, value: Any, where: str) -> Any:
     if kind is Any:
         return value
     origin, args = get_origin(kind), get_args(kind)
-    if isinstance(value, float) and value.is_integer():  # as a data frame writes a column with gaps
-        value = int(value)
+    if kind is float and type(value) is int:
+        return float(value)
+    if isinstance(value, float) and value.is_integer() and float not in (kind, *args):
+        value = int(value)  # as a data frame writes a column with gaps
     try:
         if origin is UnionType:
             exact = [arg for arg in args if arg is type(value)]

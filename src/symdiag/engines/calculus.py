@@ -1,5 +1,7 @@
 """Which parts of a formula go to SymPy, and how its answers are put back."""
 
+import math
+
 from symdiag.engines import intervals, sympy_engine
 from symdiag.engines.effort import Effort
 from symdiag.engines.rewrite import difference
@@ -29,6 +31,7 @@ _CALCULUS = frozenset({"derivative", "integral", "limit", "sum", "product"})
 _TRIGONOMETRY = frozenset({"sin", "cos", "asin", "acos", "atan"})
 _COMPUTED = _CALCULUS | _TRIGONOMETRY
 _BEYOND_POLYNOMIALS = _TRIGONOMETRY | {"^", "exp", "ln", "factorial", "binomial"}
+_PARTS_OF_PI = 240
 _MAX_NODES = 300
 _MAX_FAILURES = 2
 """A chain whose terms have overrun SymPy this often is not sent there again."""
@@ -52,7 +55,9 @@ class Calculus:
                     is_empty = app("<", domain.args[1], domain.args[0])  # SymPy counts a reversed range backwards
                     return app("ite", is_empty, ZERO if op == "sum" else ONE, form)
                 return form
-            case App(op) if op in _TRIGONOMETRY and not term.names and (op.startswith("a") or PI in walk(term)):
+            case App(op) if (
+                op in _TRIGONOMETRY and not term.names and _is_special(term if op[0] == "a" else term.args[0])
+            ):
                 form = self._closed_form(term)
                 return form if form and not uses_operator(form, _TRIGONOMETRY | {"tan"}) else term
         return rebuild(term, self.evaluate)
@@ -94,3 +99,9 @@ class Calculus:
             if not error.overran:
                 self._incidents.append(str(error))
             return None
+
+
+def _is_special(angle: Term) -> bool:
+    """Whether it may be one of the angles whose sine can be written with roots."""
+    low, high = intervals.enclose(app("/", app("*", num(_PARTS_OF_PI), angle), PI)) or (0, 0)
+    return math.ceil(low) <= high

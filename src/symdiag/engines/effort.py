@@ -46,8 +46,8 @@ class Effort:
     """Of processor time. SymPy has no work limit, and loads much of itself during its first query."""
     identity_nodes: int
     """The largest equation that SymPy is asked to prove, when nothing else could."""
-    searches_in_process: bool
-    """Whether small finite problems are searched here, which is quicker than stating them to an engine."""
+    decides_in_process: bool
+    """Whether puzzles, and equations in one unknown, are decided here, in less time than it takes to ask an engine."""
 
 
 THOROUGH = Effort(
@@ -57,7 +57,7 @@ THOROUGH = Effort(
     engines=Budget(1.0, 1.0),
     sympy_seconds=4.0,
     identity_nodes=300,
-    searches_in_process=False,
+    decides_in_process=False,
 )
 """For a program that a model or a person wrote. Its hard claims are often the point, and cost far more to write."""
 
@@ -66,8 +66,8 @@ BRISK = Effort(
     expansion=Allowance(3_000, 6_000, 300),
     enumeration=Allowance(200_000, 200_000, 20_000),
     engines=Budget(0.05, 0.3),
-    sympy_seconds=2.0,
+    sympy_seconds=1.5,
     identity_nodes=50,
-    searches_in_process=True,
+    decides_in_process=True,
 )
 """For a program read by rules, in which a hard query nearly never ends in a finding."""

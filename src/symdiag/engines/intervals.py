@@ -2,6 +2,8 @@
 
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from typing import Any
@@ -31,12 +33,23 @@ def _flint() -> Any:
 @lru_cache(maxsize=512)
 def enclose(term: Term) -> tuple[Fraction, Fraction] | None:
     """Bounds on a closed, simplified, real term."""
-    with _LOCK, _flint().ctx.workprec(_PRECISION_BITS):
+    with flint_in_use():
         try:
-            ball = _ball(term)
-            return _fraction(ball.lower()), _fraction(ball.upper())
+            return ends(_ball(term))
         except _NotEnclosedError:
             return None
+
+
+@contextmanager
+def flint_in_use() -> Iterator[Any]:
+    """The module, at our precision."""
+    flint = _flint()
+    with _LOCK, flint.ctx.workprec(_PRECISION_BITS):
+        yield flint
+
+
+def ends(ball: Any) -> tuple[Fraction, Fraction]:
+    return _fraction(ball.lower()), _fraction(ball.upper())
 
 
 def sign(term: Term) -> int | None:

@@ -7,7 +7,7 @@ cannot be computed, and an engine either refuses them or treats them as arbitrar
 from collections.abc import Callable
 from fractions import Fraction
 
-from symdiag.logic.arithmetic import FUNCTIONS, TooLargeError
+from symdiag.logic.arithmetic import FUNCTIONS, Number, TooLargeError
 from symdiag.logic.evaluate import as_term
 from symdiag.logic.operators import INT
 from symdiag.logic.terms import (
@@ -33,6 +33,7 @@ from symdiag.logic.terms import (
 
 MINUS_ONE, TWO, HALF = num(-1), num(2), Num(Fraction(1, 2))
 _MINUS_INF = app("*", MINUS_ONE, INF)
+_SQUARED_SINES: dict[Number, Number] = {0: 0, 30: Fraction(1, 4), 45: Fraction(1, 2), 60: Fraction(3, 4), 90: 1}
 _MAX_UNROLLED_BINOMIAL = 8
 _SET_OPERATORS = frozenset({"set", "setof", "union", "intersection", "difference", "divisors"})
 
@@ -59,6 +60,14 @@ DERIVED: dict[str, Callable[..., Term]] = {
 
 def difference(left: Term, right: Term) -> Term:
     return app("+", left, app("*", MINUS_ONE, right))
+
+
+def sine(degrees: Number) -> Term | None:
+    """Of a multiple of 30° or 45°."""
+    acute = min(degrees % 180, -degrees % 180)
+    if (square := _SQUARED_SINES.get(acute)) is None:
+        return None
+    return app("*", HALF, ONE if degrees % 360 < 180 else MINUS_ONE, app("sqrt", num(4 * square)))
 
 
 def fold(op: str, args: tuple[Term, ...]) -> Term | None:

@@ -112,8 +112,8 @@ def _sample_points(formulas: Sequence[Term], signature: Signature) -> Iterator[d
             value = _SAMPLES[(start + offset) % len(_SAMPLES)]
             low, high = bounds[name]
             if low is not None and value <= low:
-                value = low + abs(value)
+                value = low + max(value, -value)
             if high is not None and value >= high:
-                value = high - abs(value) if low is None else low + (high - low) / (abs(value) + 1)
+                value = high - max(value, -value) if low is None else low + (high - low) / (max(value, -value) + 1)
             point[name] = math.floor(value) if signature.symbols[name].sort == INT else value
         yield point

@@ -9,7 +9,7 @@ from typing import Any
 from symdiag.engines import intervals
 from symdiag.engines.enumerations import Enumerations
 from symdiag.engines.polynomials import Polynomials
-from symdiag.engines.rewrite import DERIVED, MINUS_ONE, difference, fold, unfold, unfold_domain
+from symdiag.engines.rewrite import DERIVED, MINUS_ONE, difference, fold, sine, unfold, unfold_domain
 from symdiag.logic.arithmetic import FUNCTIONS, NoValueError, TooLargeError
 from symdiag.logic.evaluate import Fuel, as_term, constant, constants, members_of_sort, power_mod
 from symdiag.logic.operators import INT, RELATIONS
@@ -18,6 +18,7 @@ from symdiag.logic.terms import (
     FALSE,
     INF,
     ONE,
+    PI,
     TRUE,
     ZERO,
     App,
@@ -169,6 +170,10 @@ class Simplifier:
             bounds = intervals.enclose(quotient) if exact is None else (exact, exact)
             if bounds and (whole := math.floor(bounds[0])) == math.floor(bounds[1]):
                 return num(whole) if op == "//" else self.simplify(app("-", args[0], app("*", num(whole), args[1])))
+        if op in ("sin", "cos") and "pi" in args[0].operators and self._decide and _is_real_constant(args[0]):
+            half_turns = self.polynomials.constant_value(app("/", args[0], PI))
+            value = None if half_turns is None else sine(180 * half_turns + (90 if op == "cos" else 0))
+            return value and self.simplify(value)
         if op == "abs" and _is_real_constant(args[0]) and (sign := intervals.sign(args[0])):
             return self._apply("*", (num(sign), args[0]))
         if op in ("+", "*", "/", "^") and self._decide and all(map(_is_real_constant, args)) and _may_cancel(op, args):

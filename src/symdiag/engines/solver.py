@@ -15,6 +15,7 @@ from symdiag.engines.puzzles import Puzzles
 from symdiag.engines.reduction import Reducer, Reduction, components, linked_names
 from symdiag.engines.search import Enumeration, likely_points
 from symdiag.engines.swipl import find_swipl
+from symdiag.engines.univariate import Univariate
 from symdiag.engines.workers import working_time
 from symdiag.engines.z3_engine import Z3Engine
 from symdiag.errors import EngineUnavailableError, InputError
@@ -71,8 +72,9 @@ class Solver:
         self.declare = self._reducer.declare
         self._calculus = Calculus(self.signature, effort, self.incidents)
         self._propagation = Propagation(self.signature)
-        is_puzzle = signature.sorts and engine == "auto" and effort.searches_in_process
-        self._puzzles = Puzzles(self.signature) if is_puzzle else None
+        in_process = engine == "auto" and effort.decides_in_process
+        self._puzzles = Puzzles(self.signature) if in_process and signature.sorts else None
+        self._later: list[Engine] = [Enumeration(), *[Univariate()] * in_process, *[Z3Engine()] * (engine != PROLOG)]
         self._reductions: dict[tuple[Term, ...], Reduction | None] = {(): Reduction()}
         self._answers: dict[object, Outcome] = {}
         self._decided: dict[tuple[Term, ...], Outcome] = {}
@@ -248,8 +250,7 @@ class Solver:
             return outcome
         if self._choice != PROLOG and (refuted := self._refuted_by_instances(formulas)):
             return refuted
-        later: list[Engine] = [Enumeration()] if self._choice == PROLOG else [Enumeration(), Z3Engine()]
-        outcome = self._first_answer(later, formulas) or outcome
+        outcome = self._first_answer(self._later, formulas) or outcome
         if outcome and not outcome.unknown:
             return outcome
         if not _is_oversized(whole) and self._exhausted < PATIENCE and working_time() < self._deadline:

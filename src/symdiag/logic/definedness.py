@@ -37,7 +37,18 @@ _ON_POSITIVE_INTEGERS = frozenset({"divisors", "divisor_count", "divisor_sum", "
 
 def holds(formula: Term, signature: Signature) -> Term:
     """`formula` is defined and true."""
-    defined = _Definedness(Sorts(signature)).of(formula)
+    return _holds(formula, _Definedness(Sorts(signature)))
+
+
+def _holds(formula: Term, scope: "_Definedness") -> Term:
+    if (defined := scope.of(formula)) == TRUE:
+        return conjoin([formula])
+    # Said of the body, a quantifier's condition stays as small as that body. Said of the whole, it doubles with each.
+    match formula:
+        case Bind("forall" | "exists" as op, var, domain, body):
+            return conjoin([scope.of(domain), Bind(op, var, domain, _holds(body, scope.inside(formula)))])
+        case App("not", (Bind("forall" | "exists" as op, var, domain, body),)):
+            return _holds(Bind("exists" if op == "forall" else "forall", var, domain, negate(body)), scope)
     return conjoin([defined, formula])
 
 

@@ -190,6 +190,8 @@ def _take_idle(equations: list[Equation], free: set[str]) -> list[tuple[str, Equ
 
 
 def _search(equations: list[Equation], free: set[str], point: dict[str, complex]) -> bool:
+    if not equations:
+        return True
     names = sorted(name for name in free if any(name in equation.names for equation in equations))
     scales = () if all(equation.is_linear for equation in equations) else _SCALES[: 1 if len(names) > _FEW else None]
     for seed, scale in enumerate((None, *scales)):

@@ -3,28 +3,22 @@
 from dataclasses import dataclass, field, replace
 
 from symdiag.translate.rules.notation.numerals import DECIMAL_COMMA
-from symdiag.translate.rules.notation.signs import Kind, Token, places_of
+from symdiag.translate.rules.notation.quantities import MAX_UNIT_WORDS, units_and_names
+from symdiag.translate.rules.notation.signs import JOINS, PROSE, Kind, Token, ends_operand, places_of
 from symdiag.translate.rules.notation.words import (
     BEFORE_LETTER,
     CLAUSE_WORDS,
     LONGEST_SPOKEN,
-    NAME_JOINERS,
     SHORT_WORDS,
     SPOKEN,
     UNIT_LETTERS,
 )
 
-MAX_UNIT_WORDS = 5
-"""Longer than `miles per hour each way`; more words than this are a clause."""
-MAX_NAME_WORDS = 9
 _REACH = 80
 _BRACKET_REACH = 12
 
 _EDGE = Token(Kind.BREAK, "edge", 0, 0)
-_JOINS = frozenset({Kind.OPERATOR, Kind.RELATION})
-_ENDS_OPERAND = frozenset({Kind.NUMBER, Kind.LETTER, Kind.CLOSE, Kind.POSTFIX, Kind.UNIT, Kind.NAME, Kind.BAR})
 _STARTS_OPERAND = frozenset({Kind.NUMBER, Kind.LETTER, Kind.OPEN, Kind.COMMAND, Kind.FUNCTION, Kind.BAR})
-_PROSE = frozenset({Kind.WORD, Kind.STOP, Kind.BREAK, Kind.ARROW})
 _BRACKETS = frozenset({Kind.OPEN, Kind.CLOSE})
 _STATE = frozenset({Kind.RELATION, Kind.ARROW})
 _WORD = Kind.WORD
@@ -47,13 +41,9 @@ Item = Token | Run
 def sentences(tokens: list[Token]) -> list[list[Item]]:
     """Each pass first finds the few tokens that concern it, and copies the others in bulk."""
     tokens = [_EDGE, *tokens, _EDGE]
-    for rewrite in (_join_lines, _decimal_commas, _letters, _asides, _spoken_signs, _units_and_names):
+    for rewrite in (_join_lines, _decimal_commas, _letters, _asides, _spoken_signs, units_and_names):
         tokens = rewrite(tokens)
     return _split(_runs(tokens[1:-1]))
-
-
-def _ends_operand(token: Token) -> bool:
-    return token.kind in _ENDS_OPERAND or (token.kind is Kind.COMMAND and token.text == "pi")
 
 
 def _join_lines(tokens: list[Token]) -> list[Token]:
@@ -63,12 +53,12 @@ def _join_lines(tokens: list[Token]) -> list[Token]:
     for index in places_of(tokens, {Kind.BREAK})[1:-1]:
         kept += tokens[copied:index]
         before, token, after, copied = kept[-1], tokens[index], tokens[index + 1], index + 1
-        unfinished = before.kind in _JOINS and (before.region or before.kind is Kind.RELATION)
+        unfinished = before.kind in JOINS and (before.region or before.kind is Kind.RELATION)
         if before.kind is Kind.BREAK and len(kept) > 1:
             kept.pop()
             before = kept[-1]
             token = Token(Kind.BREAK, "line" if token.text == "gap" else token.text, token.start, token.end)
-        if unfinished or (before.kind not in _PROSE and _continues(tokens, index + 1)):
+        if unfinished or (before.kind not in PROSE and _continues(tokens, index + 1)):
             after.spaced = True
         else:
             kept.append(token)
@@ -133,12 +123,12 @@ def _letters(tokens: list[Token]) -> list[Token]:
 
 def _is_times(before: Token, token: Token, after: Token) -> bool:
     if after.kind is Kind.NUMBER:
-        return _ends_operand(before) or (before.kind is Kind.WORD and after.spaced and before.text not in CLAUSE_WORDS)
+        return ends_operand(before) or (before.kind is Kind.WORD and after.spaced and before.text not in CLAUSE_WORDS)
     if token.kind is Kind.LETTER or not (token.spaced and after.spaced):
         return False
     if after.kind is Kind.WORD:
         return before.kind in (Kind.NUMBER, Kind.CLOSE) and after.text not in CLAUSE_WORDS
-    is_quantity = _ends_operand(before) or (before.kind is Kind.WORD and before.text not in SHORT_WORDS)
+    is_quantity = ends_operand(before) or (before.kind is Kind.WORD and before.text not in SHORT_WORDS)
     return is_quantity and after.kind in (Kind.OPEN, Kind.COMMAND)
 
 
@@ -155,16 +145,16 @@ def _is_symbolic(before: Token, token: Token, after: Token) -> bool:
     if before.text == "/" and len(text) > 1:
         return before.spaced or text.isupper()
     if text in ("a", "A", "I") and after.kind in (Kind.WORD, Kind.NUMBER):
-        return after.text in CLAUSE_WORDS and before.kind in _JOINS
+        return after.text in CLAUSE_WORDS and before.kind in JOINS
     if len(text) > 1 and (text.istitle() or (after.kind is Kind.WORD and after.text not in CLAUSE_WORDS)):
         return False
     if len(text) > 1 and before.kind is Kind.WORD and before.text.lower() not in CLAUSE_WORDS:
-        return text.isupper() and after.kind in _JOINS
+        return text.isupper() and after.kind in JOINS
     touches = (not after.spaced and after.kind in (Kind.OPEN, Kind.POSTFIX, Kind.CLOSE, Kind.NUMBER, Kind.BAR)) or (
         not token.spaced and before.kind in (Kind.CLOSE, Kind.COMMAND, Kind.BAR)
     )
     listed = len(text) == 1 and before.kind is Kind.OPEN and after.text == ","
-    return touches or listed or after.kind in _JOINS or before.kind in (*_JOINS, Kind.FUNCTION)
+    return touches or listed or after.kind in JOINS or before.kind in (*JOINS, Kind.FUNCTION)
 
 
 def _asides(tokens: list[Token]) -> list[Token]:
@@ -195,15 +185,15 @@ def _asides(tokens: list[Token]) -> list[Token]:
             )
             if is_factor or (wordy and not remark and after.text == "(" and not after.spaced):
                 continue
-            follows_operand = _ends_operand(before) or before.kind is Kind.WORD
+            follows_operand = ends_operand(before) or before.kind is Kind.WORD
             if wordy and follows_operand and not remark and after.kind is Kind.OPERATOR and after.text in "*/÷":
                 continue
             if wordy and before.kind is Kind.LETTER and not tokens[start].spaced:
                 before.kind = Kind.OTHER
-            if wordy and follows_operand and after.kind in _JOINS and not remark:
+            if wordy and follows_operand and after.kind in JOINS and not remark:
                 dropped.update(range(start + 1, index + 1))
                 tokens[start] = Token(Kind.UNIT, "(…)", tokens[start].start, token.end, token.region)
-            elif remark or (wordy and before.kind not in (*_JOINS, Kind.OPEN) and after.kind not in _JOINS):
+            elif remark or (wordy and before.kind not in (*JOINS, Kind.OPEN) and after.kind not in JOINS):
                 tokens[start].kind = token.kind = Kind.STOP
     for index in opened:
         if not tokens[index].region and tokens[index - 1].kind is Kind.WORD and tokens[index + 1].kind is Kind.WORD:
@@ -228,7 +218,7 @@ def _spoken(kept: list[Token], tokens: list[Token], index: int) -> tuple[Token, 
     word = first.text.lower()
     if word == "percent" and before.kind is Kind.NUMBER:
         return Token(Kind.POSTFIX, "%", first.start, first.end, first.region), 1
-    if word in ("squared", "cubed") and _ends_operand(before):
+    if word in ("squared", "cubed") and ends_operand(before):
         return Token(Kind.POSTFIX, word, first.start, first.end, first.region), 1
     if word == "of" and tokens[index + 1].kind is Kind.NUMBER and _is_part(kept):
         return Token(Kind.OPERATOR, "of", first.start, first.end, first.region), 1
@@ -245,9 +235,9 @@ def _spoken(kept: list[Token], tokens: list[Token], index: int) -> tuple[Token, 
         has_unit = before.kind is Kind.WORD and before.text not in CLAUSE_WORDS and sign[1] not in ("is", "↦")
         if sign[1] in ("is", "↦") and _joins_relations(kept, tokens, index + length):
             return None
-        if before.text == "," and (word == "which" or sign[1] == "rem") and starts and _ends_operand(kept[-2]):
+        if before.text == "," and (word == "which" or sign[1] == "rem") and starts and ends_operand(kept[-2]):
             kept.pop()
-        elif not (starts and (_ends_operand(before) or has_unit)):
+        elif not (starts and (ends_operand(before) or has_unit)):
             return None
         return Token(*sign, first.start, tokens[index + length - 1].end, after.region), length
     return None
@@ -260,97 +250,13 @@ def _joins_relations(kept: list[Token], tokens: list[Token], after: int) -> bool
 
 
 def _has_relation(tokens: list[Token]) -> bool:
-    return next((token.kind for token in tokens if token.kind in (*_PROSE, Kind.RELATION)), None) is Kind.RELATION
+    return next((token.kind for token in tokens if token.kind in (*PROSE, Kind.RELATION)), None) is Kind.RELATION
 
 
 def _is_part(kept: list[Token]) -> bool:
     """Whether the tokens end in a percentage or a fraction, after which `of` multiplies."""
     texts = [token.text for token in kept[-7:]]
     return texts[-1] == "%" or texts[-2:-1] == ["/"] or (texts[0] == "frac" and texts[-1] == "}")
-
-
-def _units_and_names(tokens: list[Token]) -> list[Token]:
-    kept: list[Token] = []
-    copied = 0
-    for index in [at for at, token in enumerate(tokens) if token.kind is _WORD or token.text == "/"]:
-        if index < copied:
-            continue
-        kept += tokens[copied:index]
-        copied = index
-        if tokens[index].kind is not _WORD:
-            if not (_ends_operand(kept[-1]) and _is_rate(tokens, index)):
-                continue
-            tokens[index].kind, tokens[index].text = _WORD, "per"
-        is_unit = _ends_operand(kept[-1])
-        end = _end_of_words(tokens, index, is_unit)
-        after = tokens[end]
-        is_prefix = (
-            not is_unit and after.text == "-" and (not tokens[end + 1].spaced or after.region != tokens[end - 1].region)
-        )
-        kept += _role_of_words(kept[-1], tokens[index:end], after, is_prefix=is_prefix and kept[-1].kind not in _JOINS)
-        copied = end
-    return kept + tokens[copied:]
-
-
-def _is_rate(tokens: list[Token], slash: int) -> bool:
-    """`$2/pound` is a price, while `20 / total` is a quotient."""
-    return tokens[slash + 1].kind is Kind.WORD and not tokens[slash].spaced and not tokens[slash + 1].spaced
-
-
-def _end_of_words(tokens: list[Token], index: int, is_unit: bool) -> int:
-    while True:
-        while (token := tokens[index]).kind is _WORD:
-            index += 1
-        if not is_unit or token.kind is not Kind.OPERATOR:
-            return index
-        after = tokens[index + 1]
-        if token.text == "/" and (after.kind is Kind.WORD or (after.kind is Kind.LETTER and not token.spaced)):
-            token.kind, token.text, after.kind = Kind.WORD, "per", Kind.WORD
-        elif token.text == "^" and (length := _length_of_exponent(tokens, index + 1)):
-            for part in tokens[index : index + 1 + length]:
-                part.kind = Kind.WORD
-        else:
-            return index
-
-
-def _length_of_exponent(tokens: list[Token], index: int) -> int:
-    spelled = [token.text for token in tokens[index : index + 4]]
-    if spelled[0] in ("2", "3"):
-        return 1
-    if spelled[0] == "-" and spelled[1:2] in (["1"], ["2"], ["3"]):
-        return 2
-    return spelled.index("}") + 1 if spelled[0] == "{" and "}" in spelled else 0
-
-
-def _merged(kind: Kind, words: list[Token]) -> Token:
-    text = " ".join(word.text for word in words)
-    return Token(kind, text if kind is Kind.UNIT else text.lower(), words[0].start, words[-1].end, words[0].region)
-
-
-def _role_of_words(before: Token, words: list[Token], after: Token, *, is_prefix: bool) -> list[Token]:
-    """Words inside a formula are a unit or a name. Words beside one may end or begin with a name."""
-    if before.kind in _PROSE and after.kind not in _JOINS:
-        return words
-    joined_before = before.kind in _JOINS or before.kind is Kind.OPEN
-    is_sign = after.text in ("-", "±") and after.spaced and (is_prefix or words[-1].text.lower() in CLAUSE_WORDS)
-    joined_after = (after.kind in _JOINS or after.kind in (Kind.CLOSE, Kind.UNIT)) and not is_sign
-    if not (joined_before or joined_after):
-        return words
-    clauses = [
-        index
-        for index, word in enumerate(words)
-        if (text := word.text.lower()) in CLAUSE_WORDS and not (text in NAME_JOINERS and 0 < index < len(words) - 1)
-    ]
-    if not clauses and joined_after and _ends_operand(before) and len(words) <= MAX_UNIT_WORDS:
-        return [_merged(Kind.UNIT, words)]
-    if joined_before and (not clauses or before.text in ("{", "_")):
-        return [_merged(Kind.NAME, words)]
-    head = words[: clauses[0]] if clauses and joined_before else []
-    tail = words[clauses[-1] + 1 if clauses else 0 :][-MAX_NAME_WORDS:] if joined_after else []
-    if after.kind is Kind.CLOSE or after.text == "is":
-        tail = []
-    middle = words[len(head) : len(words) - len(tail)]
-    return [*([_merged(Kind.NAME, head)] if head else []), *middle, *([_merged(Kind.NAME, tail)] if tail else [])]
 
 
 def _runs(tokens: list[Token]) -> list[Item]:
@@ -360,7 +266,7 @@ def _runs(tokens: list[Token]) -> list[Item]:
     depth = 0
     for token in tokens:
         kind = token.kind
-        if kind in _PROSE and not (depth and token.text not in (".", "line", "display")):
+        if kind in PROSE and not (depth and token.text not in (".", "line", "display")):
             if described is not None and (described := _described(described, token)) is not None:
                 described.trailing.append(token.text)
             items.append(token)
@@ -384,7 +290,7 @@ def _described(run: Run, token: Token) -> Run | None:
 def _stand_apart(left: Token, right: Token) -> bool:
     """Two operands that only a change between text and mathematics separates."""
     starts = right.kind in _STARTS_OPERAND or right.kind is Kind.NAME
-    return right.spaced and _ends_operand(left) and starts and right.text != "pmod"
+    return right.spaced and ends_operand(left) and starts and right.text != "pmod"
 
 
 def _split(items: list[Item]) -> list[list[Item]]:

@@ -35,6 +35,10 @@ class Kind(str):
 for _name in Kind.__annotations__:
     setattr(Kind, _name, Kind(_name))
 
+JOINS = frozenset({Kind.OPERATOR, Kind.RELATION})
+_ENDS_OPERAND = frozenset({Kind.NUMBER, Kind.LETTER, Kind.CLOSE, Kind.POSTFIX, Kind.UNIT, Kind.NAME, Kind.BAR})
+PROSE = frozenset({Kind.WORD, Kind.STOP, Kind.BREAK, Kind.ARROW})
+
 
 @dataclass(slots=True)
 class Token:
@@ -47,6 +51,10 @@ class Token:
     """Which stretch of LaTeX mathematics it stands in, or 0 for running text."""
     spaced: bool = True
     """Whether white space stands before it."""
+
+
+def ends_operand(token: Token) -> bool:
+    return token.kind in _ENDS_OPERAND or (token.kind is Kind.COMMAND and token.text == "pi")
 
 
 def places_of(tokens: list[Token], kinds: Container[Kind]) -> list[int]:

@@ -20,6 +20,7 @@ from symdiag.cli.inputs import chain_records
 from symdiag.cli.install import prepare_engines
 from symdiag.cli.messages import Exit
 from symdiag.cli.models import check_model_settings, explain_wait, named_model, open_named, open_one
+from symdiag.cli.results import chosen_format
 from symdiag.cli.verifiers import open_verifier
 from symdiag.errors import EngineUnavailableError, InputError, ModelError
 from symdiag.history import Outcome, Repair
@@ -34,6 +35,8 @@ RETRY_TEMPERATURE = 0.7
 
 
 def run(options: Namespace) -> Exit:
+    if chosen_format(options) == "parquet":
+        raise InputError("repairs are not written as Parquet; give -o a name that ends in .jsonl")
     inputs, records = chain_records(options, keep=[options.answer_field] if options.verifier == "answers" else [])
     with Destination(options.output, options.files) as destination, ExitStack() as stack:
         reader, author = stack.enter_context(_models(options))
@@ -95,7 +98,7 @@ def _write(
     repairs: Iterable[Repair | Waiting], destination: Destination, options: Namespace
 ) -> tuple[Counter[Outcome], int]:
     """How many chains had each outcome, and how many wait for batch results."""
-    report = RepairReport(destination.likeness()) if _as_text(options) else None
+    report = RepairReport(destination.likeness()) if chosen_format(options) == "text" else None
     outcomes, waiting = Counter[Outcome](), 0
     for repair in repairs:
         if isinstance(repair, Waiting):
@@ -118,8 +121,3 @@ def _finish(outcomes: Counter[Outcome], destination: Destination, options: Names
     destination.release()
     if sys.stderr is not None and (destination.path or outcomes.total() > 1):
         messages.aside(RepairReport(sys.stderr).summary(outcomes))
-
-
-def _as_text(options: Namespace) -> bool:
-    implied = "jsonl" if (options.output or "").lower().endswith((".jsonl", ".ndjson", ".json")) else "text"
-    return (options.format or implied) == "text"

@@ -62,7 +62,7 @@ CASES = [
     ("Solve 3x + 4 = 19.", ["3x = 15.", "x = 5."]),
     ("Solve 3x + 4 = 22.", ["3x = 18.", "x = 5."]),
     ("Solve x^2 = 9.", ["x = 3 or x = -3."]),
-    ("Estimate.", ["sqrt(2) + sqrt(3) = 3.9."]),
+    ("Simplify.", [r"$\sqrt{2} \times \sqrt{8} = 5$"]),
     (CATS, ["Tom is a feline.", "So Tom is a mammal."]),
     (CATS.replace("Every feline is a mammal", "No feline is a mammal"), ["Tom is a feline.", "So Tom is a mammal."]),
 ]

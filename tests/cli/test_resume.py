@@ -38,7 +38,7 @@ def test_a_run_goes_on_from_wherever_it_was_cut(symdiag, unbroken):
     line = unbroken.index(b"\n") + 1
     assert (resume(symdiag).code, OUT.read_bytes()) == (0, unbroken)
     cuts = [unbroken[:size] for size in (0, 1, 30, line - 1, line, line + 5, 3 * line, -1, None)]
-    for start in [*cuts, unbroken[: line + 40] + b"\n", unbroken[:line] + b"\0" * 99]:
+    for start in [*cuts, unbroken + b"\n\n", unbroken[: line + 40] + b"\n", unbroken[:line] + b"\0" * 99]:
         OUT.write_bytes(start)
         run = resume(symdiag)
         assert (run.code, OUT.read_bytes()) == (0, unbroken)
@@ -88,6 +88,11 @@ def test_a_file_that_is_no_output_is_refused_and_left_alone(symdiag, unbroken, c
     run = resume(symdiag)
     assert (run.code, OUT.read_bytes()) == (2, content)
     assert "row 1 is not a result" in run.err
+
+
+def test_an_edited_result_is_refused(symdiag, unbroken):
+    OUT.write_bytes(unbroken.replace(b'"status": "failed"', b'"status": "FAILED"'))
+    assert "row 2 has a verdict or a status" in resume(symdiag).err
 
 
 @pytest.mark.parametrize(("words", "remedy"), [([], "name it with -o"), (["-o", "out.txt"], "--format jsonl")])

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from symdiag.batch.runner import stored_row
 from symdiag.chains.records import Record
-from symdiag.diagnosis import SCHEMA, Diagnosis, Verdict
+from symdiag.diagnosis import SCHEMA, Diagnosis, Status, Verdict
 from symdiag.errors import InputError
 from symdiag.report.tally import Counts
 
 _OPENING = b'{"schema": %d, "id": ' % SCHEMA
+_STATUSES = tuple(Status)
 _REMEDY = "give -o another path, or leave out --resume to start afresh"
 
 
@@ -38,9 +39,9 @@ def replay(
         try:
             row = json.loads(line if line.endswith(b"\n") else b"")
             earlier = Entry(line.decode(), Counts.of(row), row["error"])
-            fault = _difference(row, records, settings)
+            fault = _difference(row, records, settings) or _oddity(earlier.counts)
         except (ValueError, LookupError, TypeError, RecursionError):
-            if _is_torn(line) and next(source, None) is None:
+            if _is_torn(line) and not any(map(bytes.strip, source)):
                 return
             fault = "is not a result in JSON Lines"
         if fault:
@@ -69,6 +70,11 @@ def _difference(row: Any, records: Iterator[Record], settings: Mapping[str, Any]
     if texts not in (None, list(record.steps)):
         return f"was made from other input: {record.where} has another chain"
     return None
+
+
+def _oddity(counts: Counts) -> str | None:
+    is_known = counts.verdict in list(Verdict) and all(status in _STATUSES for status in counts.statuses)
+    return None if is_known else "has a verdict or a status that SymDiag does not write"
 
 
 def _flags(settings: Mapping[str, Any]) -> str:

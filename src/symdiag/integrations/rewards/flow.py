@@ -66,7 +66,10 @@ class Flow:
                     self.leading[piece] = Link(operands, link.results)
 
     def is_earned(self, calculations: Sequence[Link]) -> bool:
-        """Small numbers meet by chance. So they count only if most of the problem's lead all the way to the answer."""
+        """Whether some of the `leading` links are too much for chance.
+
+        One uncommon operand is. Common ones are only if they use most of the problem's numbers, and nothing else.
+        """
         if any(link.operands - link.results - _COMMON for link in calculations):
             return True
         known, used, made = set(self.given), set[Fraction](), set[Fraction]()
@@ -89,7 +92,7 @@ class Flow:
             if isinstance(piece, Statement):
                 invented |= _operands(piece) - seen
             seen |= piece if isinstance(piece, set) else numbers(piece.formula)
-        return invented - self.answer
+        return invented - self._written
 
 
 def _pieces(texts: Sequence[str], statements: Sequence[Statement]) -> list[Statement | set[Fraction]]:

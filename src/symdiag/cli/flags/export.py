@@ -13,5 +13,5 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add(
         "--unchecked",
         choices=["stop", "join", "true"],
-        help="at a step that is not proved: end the labels, join it to the failed step after it, or call it true (stop)",
+        help="at an unproved step: end the labels, join it to the failed step after it, or call it true (stop)",
     )

@@ -96,17 +96,22 @@ def solve(constraints: Sequence[Constraint], unknowns: Sequence[int]) -> int:
     start = sum(unknowns) or 1
     firsts = sum([bits & -bits for bits in unknowns])
     pending = [(start, ~0)]
+    troublesome: list[int] = []
     for _ in range(_MAX_BRANCHES):
         if not pending:
             return IMPOSSIBLE
-        if not (state := _narrowed(constraints, *pending.pop())):
+        state, chosen = pending.pop()
+        if not (state := _narrowed(constraints, state, chosen)):
+            troublesome = [chosen, *(bits for bits in troublesome if bits != chosen)]
             continue
         guess = state & ~(state - firsts)  # the first value left to each unknown
         broken = next((scope for scope, narrow in constraints if not narrow(guess)), None)
         if broken is None:
             return guess
-        unsettled = (state ^ guess) & broken
-        chosen = next(bits for bits in unknowns if bits & unsettled)
+        # Going back to the latest conflicts first saves meeting them again under every choice that has no part in them.
+        unsettled = state ^ guess
+        chosen = next((bits for bits in troublesome if bits & unsettled), 0)
+        chosen = chosen or next(bits for bits in unknowns if bits & unsettled & broken)
         pending += [(state & ~(guess & chosen), chosen), (state & ~chosen | guess, chosen)]
     raise TooLargeError
 

@@ -56,8 +56,9 @@ class Budget:
     seconds: float
     """When the worker is killed, should it ignore the work limit."""
 
-    def at_most(self, limit: "Budget") -> "Budget":
-        return Budget(min(self.work, limit.work), min(self.seconds, limit.seconds))
+    def within(self, limit: "Budget") -> "Budget":
+        """This share of `limit`'s work."""
+        return Budget(self.work * limit.work, min(self.seconds, limit.seconds))
 
 
 class UnsupportedError(Exception):

@@ -80,6 +80,7 @@ class Solver:
         self._decided: dict[tuple[Term, ...], Outcome] = {}
         self._prolog: list[Engine] | None = None
         self._exhausted = 0
+        self._has_insisted = False
         self._prolog_gave_up = 0
         self._slow_seconds = 0.0
         self.begin_claim()
@@ -90,10 +91,17 @@ class Solver:
         A `glance` has small limits, and costs the chain no patience. It suits a search for plain contradictions.
         """
         self._glancing = glance
+        self._limit = self._effort.engines if self._choice == "auto" else _FULL
         hurried = self._slow_seconds > CHAIN_SECONDS
         if hurried:
             self._exhausted = max(self._exhausted, 3 * PATIENCE)
         self._deadline = working_time() + (_HURRIED_CLAIM_SECONDS if hurried and not in_full else CLAIM_SECONDS)
+
+    def insist(self) -> None:
+        """Give the engines their full limits for the rest of this claim, which looks false. Once for a chain."""
+        if self._limit != _FULL and not self._has_insisted:
+            self._limit, self._has_insisted, self._exhausted = _FULL, True, 0
+            self._decided = {formulas: outcome for formulas, outcome in self._decided.items() if not outcome.unknown}
 
     def _seconds_left(self) -> float:
         return max(self._deadline - working_time(), 0) + _GRACE_SECONDS
@@ -292,7 +300,7 @@ class Solver:
             budget = _FULL if self._exhausted < PATIENCE else _REDUCED if self._exhausted < 3 * PATIENCE else _MINIMAL
             budget = _REDUCED if self._glancing else budget
             try:
-                outcome = engine.check(formulas, self.signature, budget.at_most(self._effort.engines))
+                outcome = engine.check(formulas, self.signature, budget.within(self._limit))
             except UnsupportedError:
                 continue
             self._prolog_gave_up += outcome.engine == PROLOG and outcome.unknown and not outcome.broken

@@ -114,8 +114,10 @@ class Entailment:
         return self._unsupported(claim, untainted)
 
     def _contradicted(self, scope: Scope, facts: list[Fact], context: list[Fact]) -> Ruling:
-        if scope.assumed and not (outcome := self._prover.together(formulas(context))).sat:
-            return Ruling(Standing.UNCHECKED, f"its assumptions may be contradictory: {outcome.reason}", tacit=True)
+        if scope.assumed and not self._prover.together(formulas(context)).sat:
+            self._prover.solver.insist()
+            if not (outcome := self._prover.together(formulas(context))).sat:
+                return Ruling(Standing.UNCHECKED, f"its assumptions may be contradictory: {outcome.reason}", tacit=True)
         flaw = Flaw.CONTRADICTED if having(SOUND, facts) == facts else Flaw.INCONSISTENT
         return Ruling(Standing.FAILED, facts=facts, flaw=flaw)
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import sys
 from pathlib import Path
 
@@ -14,130 +15,22 @@ from symdiag.logic.sorts import Sorts
 from symdiag.pipeline import diagnose
 from symdiag.translate.rules.mathematics.reader import read_mathematics
 
-PIECES = [
-    r"0",
-    r"1",
-    r"2",
-    r"7",
-    r"10",
-    r"12.5",
-    r"1,000",
-    r"2,5",
-    r"1e9",
-    r"0.\overline{3}",
-    r"99999999999999999999",
-    r"x",
-    r"y",
-    r"i",
-    r"e",
-    r"n",
-    r"f(x)",
-    r"f(2)",
-    r"f'(x)",
-    r"g(x,y)",
-    r"a_1",
-    r"AB",
-    r"=",
-    r"=",
-    r"=",
-    r"=",
-    r"<",
-    r"\le",
-    r"\approx",
-    r"\equiv",
-    r"\ne",
-    r"+",
-    r"-",
-    r"-",
-    r"*",
-    r"/",
-    r"^",
-    r"^",
-    r"_",
-    r"!",
-    r"%",
-    r"°",
-    r"±",
-    r"\pm",
-    r"(",
-    r"(",
-    r")",
-    r")",
-    r"{",
-    r"}",
-    r"[",
-    r"]",
-    r"|",
-    r",",
-    r".",
-    r":",
-    r";",
-    r"?",
-    r"$",
-    r"$",
-    r"$$",
-    r"\(",
-    r"\)",
-    r"\[",
-    r"\]",
-    r"\\",
-    r"&",
-    r"⇒",
-    r"²",
-    r"½",
-    r"√",
-    r"\frac",
-    r"\sqrt",
-    r"\binom",
-    r"\sin",
-    r"\log",
-    r"\ln",
-    r"\pi",
-    r"\infty",
-    r"\sum_{k=1}^{",
-    r"\int_0^",
-    r"\lim_{x\to",
-    r"dx",
-    r"\pmod{7}",
-    r"\mod",
-    r"\text{",
-    r"\boxed{",
-    r"\left(",
-    r"\right)",
-    r"\begin{pmatrix}",
-    r"\end{pmatrix}",
-    r"\begin{align}",
-    r"\end{align}",
-    r"\lfloor",
-    r"\rfloor",
-    r"\gcd",
-    r"\cdots",
-    r"<<",
-    r">>",
-    r"**",
-    r"so",
-    r"if",
-    r"let",
-    r"is",
-    r"of",
-    r"or",
-    r"and",
-    r"wait",
-    r"simplifying",
-    r"gives",
-    r"prime",
-    r"divisible",
-    r"by",
-    r"hours",
-    r"cm",
-    r"remainder",
-    r"times",
-    r"the",
-    r"answer",
-    r"base",
-    r"complex",
-    r"solutions",
-    r"are",
+PIECES = r"""
+    0 1 2 7 10 12.5 1,000 2,5 1e9 0.\overline{3} 99999999999999999999 x y i e n f(x) f(2) f'(x) g(x,y) a_1 AB = = =
+    = < \le \approx \equiv \ne + - - * / ^ ^ _ ! % ° ± \pm ( ( ) ) { } [ ] | , . : ; ? $ $ $$ \( \) \[ \] \\ & ⇒ ² ½
+    √ \frac \sqrt \binom \sin \log \ln \pi \infty \sum_{k=1}^{ \int_0^ \lim_{x\to dx \pmod{7} \mod \text{ \boxed{
+    \left( \right) \begin{pmatrix} \end{pmatrix} \begin{align} \end{align} \lfloor \rfloor \gcd \cdots << >> ** so
+    if let is of or and wait simplifying gives prime divisible by hours cm remainder times the answer base complex
+    solutions are
+""".split()  # noqa: SIM905
+FRAMES = [
+    *("Adding @ and @, we get @.", "Dividing @ by @ gives @ hours.", "The average of @, @ and @ is @."),
+    *("He has @, which is @.", "@ hours is @ minutes.", "There are @ inches in a foot", "A total of @ pens (@ + @)."),
+    *("Expanding @, we get @.", "This simplifies to: @", "That's @.", "The value of @ is @.", "The answer is @."),
+    *("The factors of @ are @, @ and @.", "@ is between @ and @.", "@ and @ are coprime.", "@ is not an integer."),
+    *("@ leaves a remainder of @.", "@ rounded to the nearest ten is @.", "The roots are @ and @."),
+    *("So @ = @ and @ = @.", "Simplifying both sides, @ < @ and @ < @.", "By AM-GM, @ ≥ @.", "@ + @ + ... + @ = @"),
+    "The solutions are (x, y) = (@, @).",
 ]
 CASES = [
     json.loads(line)
@@ -186,8 +79,16 @@ def derivation(rng: random.Random) -> str:
     return f"{lead} ${f' {relation} '.join(expression(rng, rng.randint(0, 3)) for _ in range(rng.randint(1, 3)))}$."
 
 
+def wording(rng: random.Random) -> str:
+    """A sentence that the reader knows, with any expressions in its slots."""
+    frame = rng.choice(FRAMES)
+    return re.sub("@", lambda _: f"${expression(rng, rng.choice((0, 0, 0, 1, 2)))}$", frame)
+
+
 def chain(seed: int) -> tuple[str, list[str]]:
     rng = random.Random(seed)
+    if seed % 4 == 3:
+        return wording(rng), [wording(rng) for _ in range(5)]
     if seed % 3 == 0:
         return soup(rng), [soup(rng) for _ in range(3)]
     if seed % 3 == 1:
@@ -254,6 +155,9 @@ def calls_to_read(text: str) -> int:
         "a b ",
         "So x + y = 3. ",
         "1 + 1 = 3. Wait. ",
+        "adding 1 and 2 gives 4, or ",
+        "The roots are x = 1 and ",
+        "Simplifying, x < 1 and ",
     ],
 )
 def test_work_grows_no_faster_than_the_text(unit):

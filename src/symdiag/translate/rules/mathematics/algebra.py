@@ -158,7 +158,8 @@ class Algebra:
         is_chosen = is_chosen or (cues.is_supposed(stated.mention) and not stated.place)
         if loses_root or (not is_chosen and self.is_easy(stated.equation, facts)):
             entry = self._write(stated, Role.CLAIM, tuple(fact.entry for fact in facts))
-            entry.is_firm = entry.is_suspect = loses_root
+            entry.is_suspect = loses_root
+            entry.is_firm = loses_root or any(fact.entry.is_suspect for fact in facts)
         else:
             self._write(stated, Role.ASSUME, tuple(fact.entry for fact in facts))
             self._as_multiple(stated)

@@ -26,6 +26,7 @@ _PLAIN_BINDER = 14
 _HALF = 0.5001
 """Of a last place, with room for floating-point noise."""
 _CLOSE = 1e-9
+_USUAL_PARTS = vocabulary("4 6 8 10 12 100")
 _COMPARES = vocabulary("of more less fewer times short away above below")
 
 
@@ -88,6 +89,7 @@ def _states_a_rate(link: Link) -> bool:
     if left is None or right is None or link.relation not in EQUALITIES:
         return False
     is_fraction = len(link.left.tokens) == 3 and link.left.has("/") and not link.left.tokens[0].region
+    is_fraction = is_fraction and (precision.is_result(left) or link.left.tokens[2].text in _USUAL_PARTS)
     is_share = (is_fraction or link.left.has("%")) and 0 < abs(estimate(left) or 0) <= 1 < abs(estimate(right) or 0)
     if is_share and (is_fraction or precision.is_result(left)):
         return True

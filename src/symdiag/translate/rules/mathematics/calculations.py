@@ -152,6 +152,8 @@ class Calculator:
                 yield self.literal(link, reading, start)
         if link.left.has("%") != link.right.has("%"):
             yield self.literal(link, left, app("/", right, num(100)))
+        if link.relation == "is" and _is_quotient(left):  # `18/20, which is 90`
+            yield self.literal(link, app("*", left, num(100)), right)
         for whole, value in self._whole_results(lefts, right):
             if precision.decimals(link.left) or abs(estimate(whole) or 0) > _MANY or link.relation == "≈":
                 yield app("=", app("round", value), whole)

@@ -52,7 +52,7 @@ ANOTHER = Phrases(
     suppose, if, example, let #, let =, consider, derivative, differentiat-, integrat-, modulo, mod, compar-, round-,
     approximat-, when, discard, reject, test, choose, guess, coefficients, swap, interchang-, switch-, testing, choice-,
     candidate-, option, other solution, other root, other possibility, denominator equal, numerator equal,
-    discriminant, second line, other line, parallel, perpendicular"""
+    discriminant, second line, other line, parallel line, perpendicular line"""
 )
 """In the words since the last equation, these mean that the next need not follow from it."""
 ASIDE = Phrases("however, but, assume, assuming, new, also, not, let, general, recall, coefficient, check, verify")
@@ -72,6 +72,7 @@ _TAKES_A_PART = Phrases(
     """than, of, and, or, to, plus, minus, times, with, another, additional, extra, the, a, an, in, at, on, over, above,
     below, after, before, multiply, divide, twice, double, half"""
 )
+BASES = Phrases("base-, binary, ternary, octal, hexadecimal")
 CONCLUDES = Phrases("so, thus, hence, therefore, means, means that, find that, get that, implies that")
 
 PROCEDURAL = Phrases(

@@ -7,7 +7,7 @@ from symdiag.errors import ProgramError
 from symdiag.logic.operators import BOOL, COMPLEX, REAL
 from symdiag.logic.program import INFERRED, Labelled, Opaque, Program, Role, Signature, Statement, Symbol, Withdrawal
 from symdiag.logic.sorts import Sorts
-from symdiag.logic.terms import IMAG, App, Call, Term, uses_operator, walk
+from symdiag.logic.terms import IMAG, App, Call, Term, app, uses_operator, walk
 from symdiag.translate.rules.notation.parser import is_function
 
 UNPROVED = "it takes an equation as given"
@@ -76,6 +76,8 @@ class Draft:
     def programs(self) -> tuple[Program, Program]:
         """The literal reading and the charitable one."""
         signature = self._signature()
+        if self.asked and not self._is_well_sorted(app("=", self.asked.term, self.asked.term), signature):
+            self.asked = None
         entries = []
         for entry in self.entries:
             if all(self._is_well_sorted(term, signature) for term in (entry.formula, entry.kinder) if term):

@@ -1,7 +1,7 @@
 """Whether a formula is all that it seems, or the words at its edges are part of the calculation."""
 
 import re
-from math import isclose
+from cmath import isclose
 
 from symdiag.translate.rules.mathematics.cues import MARKS, OPENS_CLAUSE, TAKES_OPERAND, content
 from symdiag.translate.rules.mathematics.estimates import estimate
@@ -36,6 +36,7 @@ _QUALIFIED_WITHIN = 5
 _ONE_COMMA = re.compile(r"[0-9]{1,3}(?:,|\{,\})[0-9]{3}")
 _PREPOSITIONS = vocabulary("of in on for when")
 _INSIDE_PHRASE = Phrases("many as, much as, of # and")
+_RESULTS = vocabulary("get gives yields obtain becomes results")
 _LABEL_WORDS = 5
 _BEFORE_FACT = vocabulary(
     "have get gives giving us me yields obtain becomes means and know factor factorize write using"
@@ -111,4 +112,6 @@ def _follows_unfinished(mention: Mention) -> bool:
         return False
     item = mention.sentence.items[mention.index - distance - 1]
     tokens = item.tokens if isinstance(item, Run) else []
+    if distance and (not _RESULTS.isdisjoint(before[-distance:]) or any(token.region for token in tokens[-1:])):
+        return False
     return distance == 0 or any(token.kind is Kind.OPERATOR for token in tokens[-2:] if token is not tokens[0])

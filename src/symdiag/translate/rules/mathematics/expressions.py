@@ -47,7 +47,8 @@ def _is_meant_as_identity(stated: Stated) -> bool:
     is_announced = _is_announced(stated)
     if is_announced and not stated.place and (mention.text.has_mentioned(left, mention) or _goes_on(stated)):
         return True
-    if not stated.equation.is_linear and mending.is_nearly_identity(left, right) and not cues.is_denied(mention):
+    may_be_law = not stated.equation.is_linear and "equation" not in cues.content(mention.before)[-3:]
+    if may_be_law and mending.is_nearly_identity(left, right) and not cues.is_denied(mention):
         return True
     if right.names != left.names:
         return False
@@ -58,8 +59,11 @@ def _is_meant_as_identity(stated: Stated) -> bool:
     is_factoring = _is_product(left) != _is_product(right) and leads.FACTORING.occur_in(cues.own_clause(mention))
     if is_announced and is_factoring and not stated.equation.is_linear:
         return True
-    clause = since(since(mention.lead, "."), ",") if _IS_AMOUNT.end(cues.content(mention.lead)) else mention.lead
-    if SETS_UP.occur_in(since(clause, ".")) or cues.is_denied(mention) or mention.before[-1:] == ["⇒"]:
+    if cues.is_denied(mention) or mention.before[-1:] == ["⇒"]:
+        return False
+    if _is_a_quantity(stated) and _are_nearly_alike(stated):
+        return True
+    if SETS_UP.occur_in(since(mention.lead, ".")):
         return False
     if stated.link.right.is_followed:
         return all(side.term and side.term.names == left.names for side in mention.formula.sides)
@@ -108,6 +112,10 @@ def _is_a_quantity(stated: Stated) -> bool:
     """`He has x + 2x = 3x pens` collects the terms of an amount, where `we have ...` may state a condition."""
     equation, before = stated.equation, [word for word in stated.mention.before if word not in (":", NEW_LINE)]
     is_amount = _IS_AMOUNT.end(before) or (bool(cues.content(before[-1:])) and not leads.ANNOUNCES_RESULT.end(before))
+    is_collected = equation.left.size > equation.right.size or not _is_product(equation.left)
+    is_amount = (stated.link.right.is_followed and is_collected) or (
+        is_amount and not SETS_UP.occur_in(since(before, ","))
+    )
     return is_amount and equation.is_linear and len(equation.names) == 1 and equation.left.size >= equation.right.size
 
 

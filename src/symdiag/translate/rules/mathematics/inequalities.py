@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from symdiag.logic.program import PROBLEM, Role
 from symdiag.logic.terms import App, Sym, Term, app
 from symdiag.translate.rules.mathematics import cues, leads
-from symdiag.translate.rules.mathematics.calculations import ORDERS
+from symdiag.translate.rules.mathematics.bounds import truth_at
 from symdiag.translate.rules.mathematics.draft import Draft, Entry
 from symdiag.translate.rules.mathematics.estimates import FAILURES
 from symdiag.translate.rules.mathematics.functions import for_all
@@ -44,11 +44,7 @@ class _Inequality:
         return None
 
     def holds(self, value: float) -> bool | None:
-        try:
-            gap = self.boundary.gap(dict.fromkeys(self.boundary.names, value))
-        except FAILURES:
-            return None
-        return None if gap.imag or abs(gap) < 1e-9 else ORDERS[self.formula.op](gap.real, 0)
+        return truth_at(self.formula.op, self.boundary, dict.fromkeys(self.boundary.names, value))
 
 
 @dataclass(slots=True)

@@ -13,6 +13,7 @@ _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
 _MAX_TOKENS = 40
 _RESPELLINGS = (
     (re.compile(r"([0-9]\.[0-9]*)\(([0-9]+)\)"), r"\1\\overline{\2}"),  # 0.1(6) repeats
+    (re.compile(r"\b([0-9]+) ?\(([0-9]+/[0-9]+)\)"), r"(\1 + \2)"),  # 2 (1/2) is a mixed number
     (re.compile(rf"^\(({_NUMBER})\)$"), r"-\1"),  # an accountant's loss
     (re.compile(r"\^([0-9]+[-+][0-9]+)(?![0-9.^])"), r"^(\1)"),
     (re.compile(rf"({_NUMBER}) ?% (?:off|discount)"), r"(1 - \1/100)"),

@@ -64,6 +64,9 @@ ROOTS = Phrases(
 )
 _EXPRESSING = Phrases("express, expressing, can write")
 _COMBINING = Phrases("add, adding, subtract, subtracting, multiply, multiplying, divide, dividing")
+_BOTH_EQUATIONS = Phrases("two equations, these equations, both equations, the equations")
+_SYSTEM = Phrases("system, equations, conditions, lines")
+_THEN = ([","], [",", "we", "have"], [",", "we", "have", ":", NEW_LINE])
 _RESULTING = Phrases("now, then, and, them, the, two, we, get, obtain, have, gives, yields, us")
 _SIMPLIFYING = Phrases("simplif-")
 _BRINGS_IN = Phrases(
@@ -86,7 +89,7 @@ def lead_of(mention: Mention, words: list[str]) -> Lead:
     words = _without_if(words)
     if cues.ANOTHER.occur_in(words) or (cues.ASIDE.occur_in(words) and not REWRITING.occur_in(words[-10:])):
         return Lead.UNRELATED
-    if SUBSTITUTION.occur_in(words):
+    if SUBSTITUTION.occur_in(words) or (_COMBINING.occur_in(words) and _BOTH_EQUATIONS.occur_in(words)):
         return Lead.SUBSTITUTION
     if words[-1:] == ["⇒"]:
         return Lead.REWRITING
@@ -162,12 +165,19 @@ def is_brief(mention: Mention) -> bool:
 
 def goes_straight_on(mention: Mention, words: list[str]) -> bool:
     """Whether the words between two equations with the same left side leave it the same quantity."""
-    is_listed = {"and", "or"} & {*words[-3:], *mention.after[:1]} or (words[:1] == [","] and not cues.content(words))
+    is_listed = {"and", "or"} & {*words[-3:], *mention.after[:1]}
     if is_listed or cues.ANOTHER.occur_in(words):
         return False
     if cues.is_procedural(words) or (SAME_VALUE.occur_in(words) and not SEVERAL.occur_in(words)):
         return True
     return len(words) < _FEW_WORDS and lead_of(mention, words) is Lead.CONSEQUENCE
+
+
+def is_reason(earlier: Mention | None, mention: Mention) -> bool:
+    """`Since A, B`, or `from A, we have B`."""
+    if earlier is None or earlier.before[-1:] not in (["since"], ["because"], ["from"]):
+        return False
+    return mention.words_since(earlier) in _THEN and mention.after[:1] in ([], ["."], [NEW_LINE])
 
 
 def rearranges(mention: Mention) -> bool:
@@ -177,7 +187,9 @@ def rearranges(mention: Mention) -> bool:
         return False
     if CONTINUES_SENTENCE.begin(mention.after):
         return False
-    is_drawn = len(cues.content(lead)) <= 3 and CONSEQUENCE.occur_in(lead)
+    last = mention.last_relation
+    is_next = last is not None and not cues.content(lead) and "," not in lead and not _SYSTEM.occur_in(last.lead)
+    is_drawn = is_next or is_reason(last, mention) or (len(cues.content(lead)) <= 3 and CONSEQUENCE.occur_in(lead))
     return is_drawn or REWRITING.occur_in(lead) or (_EXPRESSING.occur_in(lead) and "is" not in lead)
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from symdiag.logic.terms import App, Num, Sym, Term, app, walk
+from symdiag.logic.terms import ZERO, App, Num, Sym, Term, app
 from symdiag.translate.rules.mathematics.estimates import FAILURES, compiled
+from symdiag.translate.rules.mathematics.precision import is_result
 from symdiag.translate.rules.mathematics.witness import Equation, typical
 
 _MAX_SIZE = 120
@@ -33,13 +34,25 @@ def have_one_shape(one: Equation, other: Equation) -> bool:
     return _shape(one.left) == _shape(other.left) and _shape(one.right) == _shape(other.right)
 
 
+def count_terms(equation: Equation) -> int:
+    return _count_terms(equation.left) + _count_terms(equation.right)
+
+
+def _count_terms(term: Term) -> int:
+    return sum(map(_count_terms, term.args)) if isinstance(term, App) and term.op in "+-" else int(term != ZERO)
+
+
 def _shape(term: Term) -> list[str]:
-    parts = (part for part in walk(term) if part.names)
-    return sorted(
-        part.name if isinstance(part, Sym) else part.op
-        for part in parts
-        if isinstance(part, Sym) or (isinstance(part, App) and part.op not in _LINEAR)
-    )
+    """Its letters, its functions, and a mark for each bracket and each calculation that is left to do."""
+    if not isinstance(term, App) or not term.names:
+        return [term.name] if isinstance(term, Sym) else [] if is_result(term) else ["#"]
+    marks = [] if term.op in _LINEAR else [term.op]
+    if term.op in ("*", "neg", "-"):
+        enclosed = term.args[1:] if term.op == "-" else term.args
+        marks += ["(" for arg in enclosed if isinstance(arg, App) and arg.op in "+-"]
+    if term.op in "+*" and sum(not arg.names for arg in term.args) > 1:
+        marks.append("#")
+    return sorted([*marks, *(mark for arg in term.args for mark in _shape(arg))])
 
 
 def _point(names: frozenset[str], seed: int) -> dict[str, complex]:

@@ -52,9 +52,13 @@ def offered(sentence: Sentence, history: Sequence[Stated]) -> Iterator[tuple[Ter
         if rivals and rivals[-1].is_pure and _is_offered(offer, rivals[-1]):
             rivals = rivals[-1:] if rivals[-1].mention.before[-2:] == ["the", "equation"] else rivals
             claims = [substitute(app("=", old.equation.left, old.equation.right), values) for old in rivals]
-            if all(holds(claim) is False for claim in claims):
+            if all(holds(claim) is False for claim in claims) and not _may_be_modular(offer.first):
                 source = offer.first.text.sources[sentence.step]
                 yield claims[-1], source[offer.first.formula.start : offer.last.formula.end]
+
+
+def _may_be_modular(mention: Mention) -> bool:
+    return any("mod" in source for source in mention.text.sources[max(mention.step - 1, 0) : mention.step + 1])
 
 
 def _offers(mentions: list[Mention]) -> Iterator[_Offer]:
@@ -84,10 +88,10 @@ def _offers(mentions: list[Mention]) -> Iterator[_Offer]:
 
 def _is_offered(offer: _Offer, equation: Stated) -> bool:
     between, before = offer.first.words_since(equation.mention), offer.first.before
-    if equation.is_interrupted or equation.is_ambiguous or cues.is_denied(offer.last):
+    if equation.is_ambiguous or cues.is_denied(offer.last):
         return False
-    after = cues.content(offer.last.after)
-    if len(offer.values) > 1 and _APPROVES.begin(after[after[:1] == ["or"] :]) and not _TESTS.occur_in(after[:_REMARK]):
+    after = [word for word in cues.content(offer.last.after) if word not in _LINKS]
+    if len(offer.values) > 1 and _APPROVES.begin(after) and not _TESTS.occur_in(after[:_REMARK]):
         return equation.mention.step >= offer.first.step - 1
     while before and before[-1] in _LINKS:
         before = before[:-1]

@@ -7,7 +7,7 @@ In a pattern, `a|b` is either word, and `a?` may be left out. A capital is a slo
     J  one or more of I             K  two or more of I
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar
 
@@ -65,16 +65,21 @@ class Patterns(Generic[Meaning]):
 
     def __init__(self, table: Mapping[str, Meaning]) -> None:
         self._entries = [(pattern_of(text), meaning) for text, meaning in table.items()]
+        self._needed = [
+            [words for words, _, is_optional in each if words and not is_optional] for each, _ in self._entries
+        ]
         self._filed: dict[str, list[int]] = {}
-        for number, (pattern, _) in enumerate(self._entries):
-            needed = (words for words, _, is_optional in pattern if words and not is_optional)
+        for number, needed in enumerate(self._needed):
             for word in max(needed, key=lambda words: min(map(len, words))):
                 self._filed.setdefault(word, []).append(number)
 
-    def among(self, words: Iterable[str]) -> list[tuple[Pattern, Meaning]]:
-        """Those that could occur among these words."""
-        numbers = {number for word in self._filed.keys() & words for number in self._filed[word]}
-        return [self._entries[number] for number in sorted(numbers)]
+    def among(self, words: list[str]) -> list[tuple[Pattern, Meaning]]:
+        """Those that could occur among these words. An `is` may be inside a formula."""
+        if self._filed.keys().isdisjoint(words):
+            return []
+        present = {*words, "is"}
+        numbers = sorted({number for word in self._filed.keys() & present for number in self._filed[word]})
+        return [self._entries[number] for number in numbers if not any(map(present.isdisjoint, self._needed[number]))]
 
 
 def parts_of(sentence: Sentence) -> list[Part]:

@@ -80,9 +80,9 @@ def is_called_answer(mention: Mention) -> bool:
 
 def answers_given(text: Text) -> list[Mention]:
     """The numbers that the last two steps call the answer, in a box or in words."""
-    found = []
+    found, first = [], max(text.sentences[-1].step - 1, 1) if text.sentences else 1
     for sentence in text.sentences:
-        for mention in sentence.mentions if sentence.step >= max(len(text.sources) - 2, 1) else ():
+        for mention in sentence.mentions if sentence.step >= first else ():
             side = mention.formula.sides[-1]
             if side.is_closed and not side.lower and not mention.formula.modulus:
                 is_boxed = (sentence.step, side.tokens[0].start, side.tokens[-1].end) in text.boxes
@@ -92,8 +92,11 @@ def answers_given(text: Text) -> list[Mention]:
 
 
 def final_answer(text: Text, subject: Term) -> tuple[Mention, Side] | None:
-    """The one number that the last step gives as its answer."""
-    last = len(text.sources) - 1
+    """The one number that the chain ends by giving as its answer."""
+    steps = [mention.step for mention in answers_given(text)]
+    last = steps[-1] if steps else text.sentences[-1].step
+    if last == PROBLEM:
+        return None
     mentions = [mention for sentence in text.sentences if sentence.step == last for mention in sentence.mentions]
     boxes = [(start, end) for step, start, end in text.boxes if step == last]
     if len({text.sources[last][start:end] for start, end in boxes}) > 1:

@@ -5,7 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symdiag.logic.program import PROBLEM, Program
-from symdiag.translate.rules.mathematics import cues, facts, offers, precision, question, spoken, threads
+from symdiag.translate.rules.mathematics import (
+    bounds,
+    cues,
+    facts,
+    offers,
+    precision,
+    question,
+    series,
+    spoken,
+    threads,
+)
 from symdiag.translate.rules.mathematics.algebra import Algebra
 from symdiag.translate.rules.mathematics.answers import write_answer, write_repeated_answer
 from symdiag.translate.rules.mathematics.arithmetic import Arithmetic, numbers_in
@@ -73,8 +83,11 @@ class _Reader:
             elif sentence.step != PROBLEM and not cues.is_operand(mention):
                 self._draft.skip(sentence.step, UNREAD_FORMULA)
             self._last = mention
-        if sentence.step != PROBLEM and not self._text.conventions.bases:
+        if sentence.step != PROBLEM and not self._may_be_in_a_base(sentence):
             self._facts(sentence)
+
+    def _may_be_in_a_base(self, sentence: Sentence) -> bool:
+        return bool(self._text.conventions.bases) and cues.BASES.occur_in([*self._text.problem_words, *sentence.words])
 
     def _note_numbers(self, mention: Mention) -> None:
         for side in mention.formula.sides:
@@ -85,18 +98,26 @@ class _Reader:
 
     def _facts(self, sentence: Sentence) -> None:
         for mention in spoken.said_in(sentence):
-            self._formula(mention)
+            if not self._is_accused(mention):
+                self._formula(mention)
         for fact in facts.facts_in(sentence):
             quote = self._text.sources[sentence.step][fact.start : fact.end]
             self._arithmetic.read_fact(sentence, fact.formula, quote, is_asserted=fact.is_asserted)
         for mention, formula in self._system.offered(sentence, self._text.conventions) if self._system else ():
             self._arithmetic.read_fact(sentence, formula, mention.quote(-1, -1), is_asserted=True)
-        if not self._draft.slips and not self._text.conventions.moduli:
+        if not self._draft.slips:
             for formula, quote in offers.offered(sentence, self._algebra.history):
                 self._arithmetic.read_fact(sentence, formula, quote, is_asserted=True)
 
+    def _is_accused(self, mention: Mention) -> bool:
+        """Whether its result is in a slip already, as the rewriting of an expression."""
+        recent = self._draft.entries[-len(mention.sentence.mentions) :]
+        here = (entry for entry in recent if entry.is_suspect and entry.sentence == mention.sentence.number)
+        return any(mention.quote().endswith(entry.quote) for entry in here)
+
     def _formula(self, mention: Mention) -> None:
         formula, first_entry = mention.formula, len(self._draft.entries)
+        formula.sides[:] = map(series.filled_in, formula.sides)
         sides = [self._continued(mention) or formula.sides[0], *formula.sides[1:]]
         if sides[-1].term and not sides[-2].is_closed:
             self._arithmetic.targets.update(numbers_in(sides[-1].term))
@@ -126,6 +147,7 @@ class _Reader:
         words = mention.words_since(last)
         is_direct = words is not None and not cues.content(words) and ")" not in words
         is_same = words is not None and last.formula.relations and threads.keeps_value(words)
+        is_same = is_same and not precision.is_result(last.formula.sides[-1].term)
         return last.formula.sides[-1] if is_direct or is_same else None
 
     def _link(self, mention: Mention, link: Link, place: int) -> None:
@@ -143,7 +165,8 @@ class _Reader:
             raise RefusedError
         elif link.relation in ORDERS and not link.right.lower:
             self._algebra.interrupt(mention)
-            self._inequalities.read(mention, link.relation, left, right)
+            if not bounds.read_bound(mention, left, right, self._algebra.ledger, self._draft):
+                self._inequalities.read(mention, link.relation, left, right)
         elif link.relation == "is" and cues.gives_value(mention):
             self._algebra.read(mention, replace(link, relation="="), place, left, right)
         elif link.relation in ("=", "≈", "↦"):

@@ -10,6 +10,7 @@ from symdiag.translate.rules.mathematics.leads import Lead
 from symdiag.translate.rules.mathematics.ledger import Fact, Ledger
 from symdiag.translate.rules.mathematics.measures import measures_in
 from symdiag.translate.rules.mathematics.mentions import RELATION
+from symdiag.translate.rules.mathematics.patterns import unit_of
 from symdiag.translate.rules.mathematics.precision import is_result
 from symdiag.translate.rules.mathematics.stated import Slip, Stated
 from symdiag.translate.rules.mathematics.witness import Equation, solutions, solve
@@ -20,6 +21,8 @@ _REMEMBERED = 30
 _SIDE_BY_SIDE = 3
 """How many equations may be simplified at once."""
 _NEARBY = 8
+_MANY_TERMS = 3
+"""Any equation with fewer terms is one change away from another."""
 _MAX_LINKED = 8
 """Among more equations than this, some letter has almost surely been used twice."""
 
@@ -80,12 +83,16 @@ class Inquiry:
             return False
         is_product = isinstance(equation.left, App) and equation.left.op == "*" and equation.right == ZERO
         is_said = leads.FACTORING.occur_in(mention.lead) or (is_product and mention.before[-1:] == ["⇒"])
+        is_said = is_said or (
+            equation.is_tame and leads.only_simplifies(mention) and leads.SAME_VALUE.occur_in(mention.lead)
+        )
         if not is_said or not _is_of_same_degree(parent, self.stated) or leads.SUBSTITUTION.occur_in(mention.lead):
             return False
         sources = [parent] if mention.lead == ["⇒"] else self.history[-_REMEMBERED:]
         if any(equation.ratio_to(old.equation) for old in sources):
             return False
-        return any(not equation.holds(root) for root in solutions([parent.equation]))
+        is_quadratic = equation.is_tame and equation.degree == 2
+        return is_quadratic or any(not equation.holds(root) for root in solutions([parent.equation]))
 
     def loses_root(self) -> bool:
         """Whether it comes from dividing by an unknown that may be zero, where nothing ever says that it is not."""
@@ -123,8 +130,10 @@ class Inquiry:
         return any(all(rival.holds(point) for point in points) for rival in rivals)
 
     def _lead(self, earlier: Stated) -> Lead:
-        words = self.stated.mention.words_since(earlier.mention)
-        return Lead.UNRELATED if words is None else leads.lead_of(self.stated.mention, words)
+        words, unit = self.stated.mention.words_since(earlier.mention), unit_of(earlier.mention.formula.sides[-1])
+        if leads.is_reason(earlier.mention, self.stated.mention):
+            return Lead.CONSEQUENCE
+        return Lead.UNRELATED if words is None else leads.lead_of(self.stated.mention, words[len(unit) :])
 
     def _from(self, premises: list[Stated]) -> Slip | None:
         equation, others = self.stated.equation, [premise.equation for premise in premises]
@@ -145,7 +154,13 @@ class Inquiry:
         if is_result(before) or after.size >= before.size:
             return None
         words, unit = self.stated.mention.words_since(parent.mention), parent.link.right.trailing
-        if words is None or "for" in unit or not leads.goes_straight_on(self.stated.mention, words[len(unit) :]):
+        if (
+            words is None
+            or "for" in unit
+            or (words[:1] == [","] and not parent.is_rearranged and not cues.content(words))
+        ):
+            return None
+        if not leads.goes_straight_on(self.stated.mention, words[len(unit) :]):
             return None
         if before.names and parent.formula.args[1 - side] in (ZERO, ONE):  # Many operations leave these as they are.
             return None
@@ -203,6 +218,7 @@ class Inquiry:
         """A recent equation is rearranged, all but for one number or sign."""
         stated, equation = self.stated, self.stated.equation
         is_rich = len(equation.names) > 1 or (not equation.is_linear and equation.is_polynomial)
+        is_rich = is_rich and mending.count_terms(equation) >= _MANY_TERMS
         if not (is_rich and stated.is_pure and equation.is_smooth and leads.rearranges(stated.mention)):
             return None
         for old in self.history[: -_SIDE_BY_SIDE - 1 : -1]:
@@ -253,7 +269,7 @@ class Inquiry:
         if not isinstance(equation.left, Sym) or equation.right.names or stated.link.relation != "=":
             return None
         about_it = (old for old in self.history[: -_NEARBY - 1 : -1] if old.equation.names >= equation.names)
-        parent = next((old for old in about_it if old.subject != stated.subject), None)
+        parent = next((old for old in about_it if old.subject != stated.subject and not _is_factor(old)), None)
         if (
             parent is None
             or parent.is_interrupted
@@ -347,6 +363,12 @@ def _is_next_value(earlier: Stated, stated: Stated) -> bool:
         return False
     is_listed = stated.subject is not None and not stated.equation.right.names and "," in stated.mention.lead
     return is_listed or earlier.link.right.is_followed
+
+
+def _is_factor(stated: Stated) -> bool:
+    """One of `x - 5 = 0 or x + 2 = 0`."""
+    mention = stated.mention
+    return stated.equation.is_linear and "or" in (*cues.content(mention.before)[-1:], *cues.content(mention.after)[:1])
 
 
 def _is_next_condition(earlier: Stated, stated: Stated) -> bool:

@@ -65,9 +65,9 @@ _PATTERNS = Patterns(
         "the cube of A": _Saying("a ^ 3", _IS),
         "twice|double A": _Saying("2 * a", _IS),
         "twice as many|much as A": _Saying("2 * a", _IS),
-        **{f"one|a? {name}|one-{name} of A": _Saying(f"a / {size}", _IS) for name, size in _SHARES.items()},
+        **{f"one|a? {name}|one-{name} of the? A": _Saying(f"a / {size}", _IS) for name, size in _SHARES.items()},
         **{
-            f"{count}-{name}s of A": _Saying(f"a * {top} / {size}", _IS)
+            f"{count}-{name}s of the? A": _Saying(f"a * {top} / {size}", _IS)
             for count, top in _COUNTS.items()
             for name, size in _SHARES.items()
             if top < size
@@ -77,9 +77,11 @@ _PATTERNS = Patterns(
         "E , which can be written|rewritten|expressed|factored|simplified": _Saying("a", _AS, "↦"),
     }
 )
-_GOES_ON = _patterns(",? which? gives|yields|makes us|me?", ",? which? comes out? to", ", or")
+_GOES_ON = _patterns(",? which? gives|yields|makes us|me?", ",? which? comes out? to", ", or", ", which is|equals")
 _SAME_AMOUNT = _patterns(",? which? is")
 _NEAR = 3
+_CARRIES_ON = vocabulary("which gives yields makes comes or is there total")
+"""One of these stands near any lone number that is worked out or converted in words."""
 _REASONS = vocabulary("since because")
 _SUBJECTS = vocabulary("if when we i you can")
 _RELATES = vocabulary("of more less fewer times as than or")
@@ -88,21 +90,25 @@ _RELATES = vocabulary("of more less fewer times as than or")
 
 def said_in(sentence: Sentence) -> Iterator[Mention]:
     patterns = _PATTERNS.among(sentence.words) if sentence.mentions else []
-    lone = {
-        mention.index
-        for mention in sentence.mentions
-        if not mention.formula.relations and (side := mention.formula.sides[0]).is_closed
-        if is_calculation(side) or measures.measure_of(side.trailing)
-    }
+    lone = {mention.index for mention in sentence.mentions if _may_be_worked_out(mention)}
     parts = parts_of(sentence) if patterns or lone else []
     for start, part in enumerate(parts):
         for pattern, saying in patterns:
             if (found := match(pattern, parts, start)) and (mention := _saying(sentence, parts, start, found, saying)):
                 yield mention
                 break
-        if part.index in lone and (side := part.side):
-            read = _beside_result if is_calculation(side) else _conversion
-            yield from filter(None, [read(sentence, parts, start, side)])
+        if part.index in lone and part.side:
+            read = _beside_result if is_calculation(part.side) else _conversion
+            yield from filter(None, [read(sentence, parts, start, part.side)])
+
+
+def _may_be_worked_out(mention: Mention) -> bool:
+    side, at = mention.formula.sides[0], mention.index
+    if mention.formula.relations or not side.is_closed:
+        return False
+    if _CARRIES_ON.isdisjoint(mention.sentence.words[max(at - _NEAR - 1, 0) : at + _NEAR + 3]):
+        return False
+    return is_calculation(side) or measures.measure_of(side.trailing) is not None
 
 
 def is_calculation(side: Side) -> bool:
@@ -137,6 +143,8 @@ def _are_plain(operands: list[Side], result: Side, saying: _Saying) -> bool:
         return False
     if measures.measures_in(*operands) and not result.trailing:
         return False
+    if len(operands) == 1 and operands[0].trailing and result.trailing not in ([], operands[0].trailing):
+        return bool(measures.measure_of(result.trailing))
     is_product = saying.signs in ("*…", "a / b") and saying.verbs is _GETS
     kinds = {(side.has("%"), *side.trailing) for side in operands[: -1 if not operands[0].trailing else None]}
     is_measured = all(measures.measure_of(side.trailing) for side in operands)
@@ -186,7 +194,8 @@ def _result_after(parts: list[Part], at: int, verbs: tuple[Pattern, ...]) -> int
 
 def _beside_result(sentence: Sentence, parts: list[Part], at: int, side: Side) -> Mention | None:
     """`12 + 3, which gives 15`, and `a total of 15 pens (12 + 3)`."""
-    end = _result_after(parts, at + 1 + len(unit_of(side)), _GOES_ON) if _is_introduced(parts, at) else None
+    is_whole = _is_introduced(parts, at) or cues.is_whole_amount([part.word for part in parts[:at]])
+    end = _result_after(parts, at + 1 + len(unit_of(side)), _GOES_ON) if is_whole else None
     if end and (result := parts[end].side) and precision.is_result(result.term):
         is_same_thing = result.trailing in ([], side.trailing) or parts[end - 1].word == "or"
         is_whole = is_same_thing and ends_clause(parts, end + 1 + len(unit_of(result)))

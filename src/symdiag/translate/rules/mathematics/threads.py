@@ -33,6 +33,7 @@ ABOUT_A_PART = Phrases(
     factor out, factoring out, equation, add, adding, subtract, subtracting, multiply, divide, dividing, multiplying,
     square, root, derivative, sum, product, remaining, other, parenthes-, since, using"""
 )
+_GIVES = Phrases("to get, results in")
 _CHANGES_VALUE = Phrases(
     "add, adding, subtract, subtracting, multiply, multiplying, divide, dividing, substitut-, plug-, second, other"
 )
@@ -152,11 +153,16 @@ def _carries_on(last: Mention, mention: Mention) -> bool:
     words = mention.words_since(last)
     if words is None or mention.after[:1] not in ([], ["."], [NEW_LINE]) or cues.ANOTHER.occur_in(words):
         return False
+    if not (_stands_alone(mention) or words == mention.before[-1:] or not mention.before or _GIVES.end(mention.before)):
+        return False
     if _CHANGES_VALUE.occur_in(words) or not (leads.SAME_VALUE.occur_in(words) or words == ["becomes"]):
         return False
     if identities.is_identity(Equation(before.term, after.term)):
         return False
-    return mending.is_nearly_identity(before.term, after.term) if after.term.names else _is_reduced(before, after)
+    if after.term.names:
+        return mending.is_nearly_identity(before.term, after.term)
+    is_direct = cues.content(words) == ["this", "simplifies", "to"] and not is_result(after.term)
+    return is_direct or _is_reduced(before, after)
 
 
 def _is_reduced(before: Side, after: Side) -> bool:

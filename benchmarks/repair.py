@@ -34,7 +34,7 @@ SEED = 0
 ROUNDS = 2
 SMALL_TEMPERATURE = 0.7
 SMALL_MAX_TOKENS = 320
-SMALL_SETS = {"gsm8k-reference": (66, 200), "mistake-arithmetic": (20, 70)}
+SMALL_SETS = {"gsm8k-reference": (74, 200), "mistake-arithmetic": (22, 70)}
 """How many problems to draw from each set, and the most characters in one: a CPU reads only a few words a second."""
 STRONG_CHAINS = {"flawed": 20, "clean": 10}
 

@@ -26,6 +26,8 @@ def _no_extra(monkeypatch):
     [
         ("So the answer is -28", "-28", True),
         ("So the answer is 28", "-28", False),
+        ("The answer is .. $8", "8", True),
+        ("The answer is... .5", "0.5", True),
         ("The answer is −28.", "-28", True),
         ("#### 1,600", "1600", True),
         ("#### Step 2: add 3 | He has 44.", "44", True),

@@ -133,3 +133,15 @@ def test_the_writer_and_the_translator_may_be_on_different_servers():
 def test_bad_settings_name_their_cause(options, cause):
     with pytest.raises(symdiag.InputError, match=cause):
         symdiag.repair("Multiply.", "7 × 8 = 54.", **options)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "mended"),
+    [
+        ("So 9 - 5 = 3.", "So 9 - 5 = 4, as we found on day 3."),
+        (r"$\frac{18}{7} \times \frac{5}{6} = \frac{80}{42}$", r"$\frac{18}{7} \times \frac{5}{6} = \frac{90}{42}$"),
+    ],
+)
+def test_a_number_that_was_not_the_wrong_result_may_stay(wrong, mended):
+    repair, _ = run(mended, case=Case(problem="Work it out.", steps=(wrong,)))
+    assert repair.outcome == "repaired"

@@ -15,7 +15,7 @@ _BRACE = re.compile(r"\\.|[{}]")
 _ANNOUNCEMENT = re.compile(
     r"(?:(?<!find the )(?<!get the )\b(?:answer|(?:correct|right|best) (?:option|choice))\b[* ]{0,4}"
     r"(?:(?:is|must be|would be)\b(?! (?:not|correct|right|wrong|incorrect|reasonable|consistent)\b)|[:=])"
-    r"|^\W{0,4}solution:(?= *choice)|^####(?= *\S+ *$)|<answer>)(?:[\s:*]|(?:\$\$|\\\[)(?=\n))*",
+    r"|^\W{0,4}solution:(?= *choice)|^####(?= *\S+ *$)|<answer>)(?:[\s:*…]|\.{2,}|(?:\$\$|\\\[)(?=\n))*",
     re.IGNORECASE | re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"\.(?:\s|$)|\n|</answer>")

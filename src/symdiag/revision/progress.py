@@ -8,6 +8,8 @@ from symdiag.revision.splice import gist
 from symdiag.revision.values import failures, numbers_in, refuted_value, results_in
 
 _CHECKED = (Status.VERIFIED, Status.PARTIAL, Status.FAILED, Status.PROPAGATED)
+_SMALL_NUMBERS = {str(number) for number in range(13)}
+"""These recur by chance."""
 MIN_SHARE_KEPT = 0.5
 """A mended argument may be shorter, but one that keeps less of its checked work than this has skipped it."""
 
@@ -20,7 +22,7 @@ def evasion(flagged: Diagnosis, rewrite: Diagnosis) -> str | None:
     if not new:
         return "none of its new steps can be checked"
     unsupported = numbers_in(step.text for step in rewrite.steps if step.status is not Status.WITHDRAWN)
-    unsupported -= results_in(step.text for step in new)
+    unsupported -= results_in(step.text for step in new) | _SMALL_NUMBERS
     for finding in failures(flagged):
         if (value := refuted_value(flagged, finding)) in unsupported:
             return f"it still uses {value}, and no longer shows where that comes from"

@@ -7,6 +7,7 @@ from symdiag.diagnosis import Attribution, Diagnosis, Finding, Label, Status
 
 _NUMBER = re.compile(r"(?<![\w.])(?<![Ss]tep )\d+(?:,\d{3})*(?:\.\d+)?")
 _RESULT = re.compile(rf"[=≈][\s\\$*]*-?({_NUMBER.pattern})")
+_LAST_RESULT = re.compile(r"(?: = |^approx\(.*, (?=[^,]*,[^,]*$))-?([\d.]+)(?:$|, [^,]*\)$)")
 
 
 def failures(diagnosis: Diagnosis) -> list[Finding]:
@@ -18,12 +19,13 @@ def failures(diagnosis: Diagnosis) -> list[Finding]:
 
 def refuted_value(diagnosis: Diagnosis, finding: Finding) -> str | None:
     """The wrong result of a calculation, unless the same number has another source before it."""
-    quoted = _NUMBER.findall(finding.evidence.claim.quote)
-    if finding.label is not Label.ARITHMETIC_ERROR or not quoted:
+    claim = finding.evidence.claim
+    found = _LAST_RESULT.search(claim.formula)
+    if finding.label is not Label.ARITHMETIC_ERROR or not found:
         return None
-    *operands, result = quoted
-    earlier = numbers_in([diagnosis.problem, *operands, *(step.text for step in diagnosis.steps[: finding.step - 1])])
-    return None if _bare(result) in earlier else _bare(result)
+    earlier = (step.text for step in diagnosis.steps[: finding.step - 1])
+    sources = numbers_in([diagnosis.problem, claim.formula[: found.start()], *earlier])
+    return next(iter(numbers_in([found[1]]) & numbers_in([claim.quote]) - sources), None)
 
 
 def numbers_in(texts: Iterable[str]) -> set[str]:

@@ -102,3 +102,8 @@ def test_large_jobs_use_up_an_allowance_and_small_ones_do_not():
         grants.append(account.grant())
         account.charge(grants[-1])
     assert grants == [100, 60, 10]
+
+
+def test_a_value_that_was_solved_for_is_worked_out():
+    (goal,) = read("not(implies(x \\= 0, 1 + 1 / x \\= 0))")
+    assert Solver(REALS).check([], holds(goal, REALS)).model == {Sym("x"): num(-1)}

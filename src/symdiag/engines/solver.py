@@ -219,7 +219,7 @@ class Solver:
                     if members or symbol.sort in NUMERIC:
                         model[Sym(name)] = as_term(members[0]) if members else ZERO
             with suppress(NoValueError):
-                value = self._reducer.simplifier(model).simplify(value) if value.names else value
+                value = self._reducer.simplifier(model).simplify(value) if value.names or value.depth > 1 else value
             model[unknown] = value
         defined = {definition.name for definition in reduction.definitions}
         return {key: value for key, value in model.items() if defined.isdisjoint(key.names)}

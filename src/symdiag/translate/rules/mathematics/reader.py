@@ -110,10 +110,10 @@ class _Reader:
                 self._arithmetic.read_fact(sentence, formula, quote, is_asserted=True)
 
     def _is_accused(self, mention: Mention) -> bool:
-        """Whether its result is in a slip already, as the rewriting of an expression."""
+        """Whether one of its sides is in a slip already, as the rewriting of an expression."""
         recent = self._draft.entries[-len(mention.sentence.mentions) :]
         here = (entry for entry in recent if entry.is_suspect and entry.sentence == mention.sentence.number)
-        return any(mention.quote().endswith(entry.quote) for entry in here)
+        return any(entry.quote in mention.quote() for entry in here)
 
     def _formula(self, mention: Mention) -> None:
         formula, first_entry = mention.formula, len(self._draft.entries)
@@ -165,7 +165,8 @@ class _Reader:
             raise RefusedError
         elif link.relation in ORDERS and not link.right.lower:
             self._algebra.interrupt(mention)
-            if not bounds.read_bound(mention, left, right, self._algebra.ledger, self._draft):
+            ledger = self._algebra.ledger
+            if not self._is_accused(mention) and not bounds.read_bound(mention, left, right, ledger, self._draft):
                 self._inequalities.read(mention, link.relation, left, right)
         elif link.relation == "is" and cues.gives_value(mention):
             self._algebra.read(mention, replace(link, relation="="), place, left, right)

@@ -33,7 +33,7 @@ ABOUT_A_PART = Phrases(
     factor out, factoring out, equation, add, adding, subtract, subtracting, multiply, divide, dividing, multiplying,
     square, root, derivative, sum, product, remaining, other, parenthes-, since, using"""
 )
-_GIVES = Phrases("to get, results in")
+_GIVES = Phrases("to get, results in, it as")
 _CHANGES_VALUE = Phrases(
     "add, adding, subtract, subtracting, multiply, multiplying, divide, dividing, substitut-, plug-, second, other"
 )

@@ -1,11 +1,14 @@
 """The examples in the docs run, and the links between the pages lead somewhere."""
 
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 import symdiag
+from symdiag.cli import main
 from symdiag.logic.operators import BINDERS, OPERATORS
 from symdiag.logic.reader import HEADS
 
@@ -22,6 +25,27 @@ def blocks(language):
 def test_python_examples_pass_their_own_assertions(code):
     assert "assert " in code
     exec(code, {})
+
+
+def needs_nothing_else(script):
+    return all(
+        line.startswith("symdiag ") and "--model" not in line and "DATA" not in line for line in script.splitlines()
+    )
+
+
+@pytest.mark.parametrize("script", [block for block in blocks("sh") if needs_nothing_else(*block.values)])
+def test_commands_run_on_the_examples(script, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for line in script.splitlines():
+        assert main(shlex.split(line)[1:]) == 0, line
+
+
+def test_the_readme_shows_what_its_example_prints(capsys):
+    main(["diagnose", str(ROOT / "examples/tickets.jsonl")])
+    assert (
+        re.search(r"^```\n(step .*?)^```", PAGES[0].read_text(), re.MULTILINE | re.DOTALL)[1] in capsys.readouterr().out
+    )
 
 
 @pytest.mark.parametrize("code", blocks("prolog"))

@@ -25,6 +25,12 @@ def test_a_stored_result_opens_whole_and_still_holds(stored):
     assert all(symdiag.verify_program(program).steps for program in stored["programs"].values())
 
 
+def test_a_stored_repair_opens_whole():
+    stored = json.loads((Path(__file__).parent / "stored/repair-1.jsonl").read_text())
+    assert within(stored, symdiag.Repair.from_dict(stored).to_dict())
+    assert [recheck(each["assessment"]["diagnosis"]) for each in stored["rounds"]] == [[], [], []]
+
+
 def test_a_result_that_went_through_a_data_frame_opens():
     assert symdiag.Diagnosis.from_dict({**RESULTS[0], "first_error": 3.0}).first_error == 3
 

@@ -3,7 +3,7 @@
     python benchmarks/sample.py DATA OUT
 
 It writes OUT/tuning.jsonl, which prompts may be tuned on, and OUT/measured.jsonl, which shares no problem with it or
-with programs.jsonl.
+with programs.jsonl. OUT/logic.jsonl has the chains that go through an audit sheet.
 """
 
 import argparse
@@ -66,6 +66,8 @@ def main() -> None:
         rows = [row for name, size in plan.items() for row in draw(options.data, name, size, taken)]
         write_rows(options.out / f"{purpose}.jsonl", rows)
         print(f"{purpose}: {len(rows)} chains")
+    logic = [row for row in rows if row["set"] == "ar-lsat"] + list(draw(options.data, "logical-deduction", 20, taken))
+    write_rows(options.out / "logic.jsonl", logic)
 
 
 if __name__ == "__main__":

@@ -57,6 +57,7 @@ def _no_extra(monkeypatch):
         ("The answer is (B).", "B", True),
         ("The correct option is: B", "(B)", True),
         ("Solution: Choice_B: 45", "B", True),
+        ("The correct answer is __C__: 12", "C", True),
         (r"\boxed{\text{(b)}}", "B", True),
         ("The answer is 45.", "B", True),
         ("Option A fails, which leaves option C.", "C", True),

@@ -3,6 +3,7 @@ import pickle
 from dataclasses import replace
 
 import pytest
+from audit import replay
 from llm.scripted import ScriptedServer, answer
 
 import symdiag
@@ -145,3 +146,18 @@ def test_bad_settings_name_their_cause(options, cause):
 def test_a_number_that_was_not_the_wrong_result_may_stay(wrong, mended):
     repair, _ = run(mended, case=Case(problem="Work it out.", steps=(wrong,)))
     assert repair.outcome == "repaired"
+
+
+def test_a_shorter_way_passes_if_its_answer_is_proved_from_the_problem():
+    padding = [f"Note that {n} + 1 = {n + 1}." for n in range(3, 8)]
+    noted = "".join(f'claim({n}, n{n}, {n} + 1 = {n + 1}, [], "{n} + 1 = {n + 1}").\n' for n in range(3, 8))
+    model = replay.Replay(
+        chain=lambda asked: replay.claims(54, 41) + noted if "54 jars" in asked.user else replay.claims(56, 43)
+    )
+    case = Case(problem=replay.PROBLEM, steps=(*replay.FLAWED, *padding))
+    repair, _ = run("\n".join(replay.SOUND), case=case, verifier=Symbolic(model=model), rounds=1)
+    assert (repair.outcome, len(repair.steps), repair.rounds[0].assessment.diagnosis.coverage["verified"]) == (
+        "repaired",
+        2,
+        5,
+    )

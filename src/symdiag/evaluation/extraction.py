@@ -30,7 +30,7 @@ _NUMBER = re.compile(
 )
 # Words that may follow a number as its unit, which those that change its value may not.
 _UNIT = re.compile(r"(?:\s+(?!(?:pi|thousand|million|billion|or|and|squared)\b)[^\W\d_]{2,}(?:/\w+)?)*[\s.]*")
-_LETTER = re.compile(r"[\W_]*(?i:(?:option|choice)[\W_]*)?(?:\(([a-j])\)|(?![AI] [a-z](?!s\b))([A-Z])(?![\w'’]))")
+_LETTER = re.compile(r"[\W_]*(?i:(?:option|choice)[\W_]*)?(?:\(([a-j])\)|(?![AI] [a-z](?!s\b))([A-Z])(?!_*[^\W_]|['’]))")
 _NAMED_LETTER = re.compile(r"(?i:option|choice)[ _(]{1,2}([A-Z])\b|\(([A-Z])\)")
 _OPTION = re.compile(r"(?:^|\s)(?:Choice_|\()?([A-Z])[).:] +(.+?)(?=\s(?:Choice_|\()?[A-Z][).:] |$)", re.MULTILINE)
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from symdiag.diagnosis import Diagnosis, Status, Step
 from symdiag.history import Round
+from symdiag.logic.program import Role
+from symdiag.logic.reader import read_program
 from symdiag.revision.splice import gist
 from symdiag.revision.values import failures, numbers_in, refuted_value, results_in
 
@@ -27,7 +29,7 @@ def evasion(flagged: Diagnosis, rewrite: Diagnosis) -> str | None:
         if (value := refuted_value(flagged, finding)) in unsupported:
             return f"it still uses {value}, and no longer shows where that comes from"
     thinner = len(after) < len(before) and _checked_share(rewrite) < _checked_share(flagged)
-    if thinner or len(after) < MIN_SHARE_KEPT * len(before):
+    if (thinner or len(after) < MIN_SHARE_KEPT * len(before)) and not (len(after) > 1 and _proves_answer(rewrite)):
         return "less of it can be checked"
     return None
 
@@ -39,6 +41,16 @@ def merit(flagged: Round) -> tuple[float, ...]:
     if (diagnosis := assessment.diagnosis) is None:
         return assessment.score or 0, sound
     return len(_checked(diagnosis.steps[:sound])), -len(failures(diagnosis))
+
+
+def _proves_answer(diagnosis: Diagnosis) -> bool:
+    """Whether the final answer was proved from the problem, so that a shorter way to it hides nothing."""
+    return any(
+        statement.role is Role.ANSWER and diagnosis.steps[statement.step - 1].status is Status.VERIFIED
+        for program in map(read_program, diagnosis.programs.values())
+        if any(statement.role is Role.GIVEN for statement in program.statements)
+        for statement in program.statements
+    )
 
 
 def _checked(steps: Sequence[Step]) -> list[Step]:

@@ -12,7 +12,11 @@ from statistics import median
 RUNS = 9
 CHAINS = {
     "arithmetic": {"problem": "How many pens are in 8 boxes of 7?", "steps": ["They hold 7 × 8 = 54 pens."]},
-    "an equation, in SWI-Prolog": {"problem": "Solve 2x + 3 = 13.", "steps": ["So 2x = 10.", "Then x = 5."]},
+    "an equation": {"problem": "Solve 2x + 3 = 13.", "steps": ["So 2x = 10.", "Then x = 5."]},
+    "two equations, in SWI-Prolog": {
+        "problem": "Solve x + y = 7 and x - y = 1.",
+        "steps": ["Adding them gives 2x = 6."],
+    },
 }
 
 

@@ -48,6 +48,8 @@ class Round:
     number: int
     steps: tuple[str, ...]
     assessment: Assessment
+    thinking_steps: int = 0
+    """How many of the steps a reasoning model wrote before its reply."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,6 +88,7 @@ class Repair:
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values, in the stored format. Its `problem` and `steps` make it an input record too."""
         stored = {"repair_schema": REPAIR_SCHEMA, **plain(self), "steps": list(self.steps)}
+        stored["thinking_steps"] = self.rounds[self.best].thinking_steps if self.rounds else 0
         for each, entry in zip(self.rounds, stored["rounds"], strict=True):
             if each.assessment.diagnosis is not None:
                 entry["assessment"]["diagnosis"] = each.assessment.diagnosis.to_dict()

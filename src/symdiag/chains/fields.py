@@ -15,6 +15,8 @@ PROBLEM_NAMES = ("problem", "question", "prompt")
 CHAIN_NAMES = ("steps", "chain", "solution", "response", "completion", "reasoning")
 _TRANSCRIPT_NAMES = ("messages", "conversations")
 KNOWN_NAMES = ("id", *PROBLEM_NAMES, *CHAIN_NAMES, *_TRANSCRIPT_NAMES)
+THINKING_STEPS = "thinking_steps"
+"""Beside "steps": how many of them a reasoning model wrote before its reply."""
 
 _FIELDS_SHOWN = 8
 _FIELD_NAME_SHOWN = 30

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import logging
+import os
 import re
 import sys
 import zlib
@@ -43,6 +44,11 @@ _log = logging.getLogger(__name__)
 
 def display_name(path: str) -> str:
     return "<stdin>" if path == STDIN else path
+
+
+def stem(path: str) -> str:
+    """A file's name without its folder and its format, as the name of a data set."""
+    return os.path.splitext(os.path.basename(display_name(path)).removesuffix(".gz"))[0]
 
 
 @contextmanager

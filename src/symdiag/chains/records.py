@@ -5,10 +5,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from symdiag.chains.fields import KNOWN_NAMES, PROBLEM_NAMES, Fields, chain_in, id_in, key_of, plain_name, problem_in
+from symdiag.chains.fields import (
+    KNOWN_NAMES,
+    PROBLEM_NAMES,
+    THINKING_STEPS,
+    Fields,
+    chain_in,
+    id_in,
+    key_of,
+    plain_name,
+    problem_in,
+)
 from symdiag.chains.row import Row
 from symdiag.chains.rows import read_rows
 from symdiag.chains.steps import check_problem, kind_of, split_steps
+from symdiag.chains.traces import Steps
 from symdiag.errors import InputError
 
 _USUAL_FIELDS = Fields()
@@ -50,16 +61,36 @@ def to_record(
 
 
 def _filled(blank: Record, row: dict[str, Any], fields: Fields, keep: Sequence[str], *, is_table: bool) -> Record:
-    name, columns = blank.id, {}
+    name, columns, row = blank.id, {}, _unpacked(row)
     try:
         if (given := id_in(row, fields)) is not None:
             name = given
         columns = {column: _plain(row[key]) for column in keep if (key := key_of(row, column))}
         problem = check_problem(problem_in(row, fields))
-        steps = split_steps(chain_in(_with_text_as_chain(row, fields) if is_table else row, fields))
+        chain = chain_in(_with_text_as_chain(row, fields) if is_table else row, fields)
+        steps = split_steps(chain)
+        if isinstance(chain, list) and (thinking := row.get(THINKING_STEPS)):
+            steps = Steps(steps, _count(thinking, len(steps)))
     except InputError as error:
         return replace(blank, id=name, fault=str(error), columns=columns)
     return replace(blank, id=name, problem=problem, steps=steps, columns=columns)
+
+
+def _unpacked(row: dict[str, Any]) -> dict[str, Any]:
+    """A stored result or repair is an input row too, with the fields that it kept."""
+    if not ({"schema", "verdict"} <= row.keys() or "repair_schema" in row):
+        return row
+    steps, kept = row.get("steps"), row.get("columns")
+    if isinstance(steps, list):
+        steps = [step.get("text") if isinstance(step, dict) else step for step in steps]
+    return {**(kept if isinstance(kept, dict) else {}), **row, "steps": steps}
+
+
+def _count(value: object, steps: int) -> int:
+    """A table holds it as a text, and a data frame as a float."""
+    if (digits := str(value).removesuffix(".0")) not in map(str, range(steps + 1)):
+        raise InputError(f'"{THINKING_STEPS}" is {value!r:.40}; give a number of steps from 0 to {steps}')
+    return int(digits)
 
 
 def _with_nulls(cells: dict[str, Any]) -> dict[str, Any]:

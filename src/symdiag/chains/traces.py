@@ -32,6 +32,11 @@ class Steps(tuple[str, ...]):
         return made
 
 
+def thinking_in(steps: Sequence[str]) -> int:
+    """How many of the steps are known to be thinking."""
+    return steps.thinking if isinstance(steps, Steps) else 0
+
+
 def parts_of(text: str) -> tuple[list[str], list[str]]:
     """The stretches between the marks: those up to the last end of thinking, and those of the write-up after it."""
     stretches: list[str] = []
@@ -46,7 +51,7 @@ def parts_of(text: str) -> tuple[list[str], list[str]]:
 
 def unmarked(steps: Sequence[str]) -> Steps:
     """Steps that were given as a list may still hold marks. These are blanked, so that all else keeps its place."""
-    thinking = steps.thinking if isinstance(steps, Steps) else 0
+    thinking = thinking_in(steps)
     blanked = list(steps)
     for index, step in enumerate(steps):
         marks = _marks(step)

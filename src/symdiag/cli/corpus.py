@@ -12,10 +12,10 @@ from symdiag.chains.rows import read_rows
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
 from symdiag.cli.diagnose import diagnose_all
+from symdiag.cli.formats import check_name, chosen_format
 from symdiag.cli.inputs import chain_records
 from symdiag.cli.messages import Exit
 from symdiag.cli.models import explain_wait, open_named
-from symdiag.cli.results import chosen_format
 from symdiag.diagnosis import Diagnosis
 from symdiag.errors import InputError
 from symdiag.evaluation.corpus.chains import COLUMNS, graded, read_problems, write_chains
@@ -36,7 +36,7 @@ def run(options: Namespace) -> Exit:
 def _problems(options: Namespace) -> Exit:
     sources = [Source.parse(text) for text in options.sources]
     paths = [source.place for source in sources if isinstance(source.place, str)]
-    with _destination(options.output, paths, ".jsonl") as destination:
+    with _destination(options.output, paths, "jsonl") as destination:
         problems = load_problems(sources, seed=options.seed, limit=options.limit)
         for problem in problems:
             destination.write(json.dumps(asdict(problem)) + "\n")
@@ -55,7 +55,7 @@ def _chains(options: Namespace) -> Exit:
     if not problems:
         raise InputError(f"{options.files[0]}: it holds no problems")
     with ExitStack() as stack:
-        destination = stack.enter_context(_destination(options.output, options.files, ".jsonl"))
+        destination = stack.enter_context(_destination(options.output, options.files, "jsonl"))
         models = [stack.enter_context(open_named(name, options)) for name in dict.fromkeys(options.model)]
         writers = [Writer(model, temperature) for model in models if model is not None]
         if len(writers) < len(models):
@@ -83,13 +83,14 @@ def _chains(options: Namespace) -> Exit:
 
 def _diagnose(options: Namespace) -> Exit:
     if options.format is None and chosen_format(options) == "text":
+        check_name(options.output, "jsonl")
         options.format = "jsonl"  # The later stages read it.
     inputs, records = chain_records(options, keep=COLUMNS)
     return diagnose_all(options, inputs, map(graded, records))
 
 
 def _sheet(options: Namespace) -> Exit:
-    with _destination(options.output, options.files, ".csv") as destination:
+    with _destination(options.output, options.files, "csv") as destination:
         items, population = draw(_corpus(options.files), size=options.size, seed=options.seed)
         if not items:
             raise InputError("no chain in the corpus was diagnosed, so there is nothing to label")
@@ -105,7 +106,7 @@ def _sheet(options: Namespace) -> Exit:
 
 
 def _labels(options: Namespace) -> Exit:
-    with _destination(options.output, [options.sheet, *options.files], ".jsonl") as destination:
+    with _destination(options.output, [options.sheet, *options.files], "jsonl") as destination:
         marks, unlabelled = read_sheet(options.sheet)
         if not marks:
             raise InputError(f"{options.sheet}: it has no labels; under first_error, write a step's number or none")
@@ -118,14 +119,8 @@ def _labels(options: Namespace) -> Exit:
     return Exit.OK
 
 
-def _destination(path: str | None, inputs: list[str], suffix: str) -> Destination:
-    """A file named for a format that is not written would mislead whatever opens it."""
-    if (
-        path
-        and (named := Path(path).suffix.lower()) != suffix
-        and named in (".csv", ".tsv", ".xlsx", ".parquet", ".gz")
-    ):
-        raise InputError(f"{path}: this stage does not write {named} files; give -o a name that ends in {suffix}")
+def _destination(path: str | None, inputs: list[str], written: str) -> Destination:
+    check_name(path, written)
     return Destination(path, inputs)
 
 

@@ -18,13 +18,14 @@ from symdiag.chains.files import STDIN
 from symdiag.chains.records import Record
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
+from symdiag.cli.formats import chosen_format
 from symdiag.cli.inputs import Inputs, chain_records
 from symdiag.cli.install import prepare_engines
 from symdiag.cli.journal import Entry, entry, replay
 from symdiag.cli.messages import Exit
 from symdiag.cli.models import explain_wait, model_name, open_named
 from symdiag.cli.progress import progress_bar
-from symdiag.cli.results import Results, chosen_format, open_destination
+from symdiag.cli.results import Results, open_destination
 from symdiag.diagnosis import Diagnosis
 from symdiag.errors import InputError, SymDiagError
 from symdiag.llm import Model

@@ -10,6 +10,7 @@ from symdiag.chains.fields import Fields
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
 from symdiag.cli.entrants import Lineup, stored_files
+from symdiag.cli.formats import chosen_format, warn_of_name
 from symdiag.cli.inputs import Inputs
 from symdiag.cli.messages import Exit
 from symdiag.cli.models import explain_wait, model_name, open_named
@@ -26,6 +27,9 @@ _HOW_TO_LABEL = 'give each "first_error": the first wrong step, counted from 1, 
 
 def run(options: Namespace) -> Exit:
     name = model_name(options)
+    if chosen_format(options) == "parquet":
+        raise InputError("scores are not written as Parquet; give -o a name that ends in .json")
+    warn_of_name(options, stored=".json")
     if options.plots:
         plots.check_plots()
     with Destination(options.output, [*options.files, *stored_files(options).values()]) as destination:
@@ -73,8 +77,7 @@ def _scorable(rows: Sequence[Labelled | Rejected], *, skip_unlabelled: bool) -> 
 
 
 def _write(comparison: Comparison, options: Namespace, destination: Destination) -> None:
-    implied = "json" if (destination.path or "").lower().endswith((".json", ".jsonl")) else "text"
-    if (options.format or implied) == "json":
+    if chosen_format(options) != "text":
         destination.write(json.dumps(comparison.to_dict()) + "\n")
     else:
         destination.write(table(comparison, destination.likeness().encoding or "utf-8"))

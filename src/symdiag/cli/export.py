@@ -9,6 +9,7 @@ from pathlib import Path
 from symdiag.batch.runner import describe
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
+from symdiag.cli.formats import check_name, named_format
 from symdiag.cli.inputs import Inputs
 from symdiag.cli.messages import Exit
 from symdiag.diagnosis import Attribution
@@ -25,12 +26,15 @@ def run(options: Namespace) -> Exit:
         return _export_labels(options)
     if options.unchecked:
         raise InputError("--unchecked is for step labels; add --format stepwise")
+    if named_format(options.output):
+        messages.warning(f"{options.output} will be a folder of proofs; for a file of labels, add --format stepwise")
     return _export_proofs(options)
 
 
 def _export_labels(options: Namespace) -> Exit:
     from symdiag.integrations.stepwise import stepwise
 
+    check_name(options.output, "jsonl")
     inputs, policy = Inputs(options.files), options.unchecked or "stop"
     chains = left_out = errors = errors_kept = 0
     with Destination(options.output, options.files) as destination:

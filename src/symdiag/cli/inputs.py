@@ -4,12 +4,14 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from itertools import groupby
+from typing import Any, TypeVar, cast
 
 from symdiag.chains.fields import Fields
-from symdiag.chains.files import display_name
+from symdiag.chains.files import STDIN, display_name, read_text
 from symdiag.chains.records import Record, read_records, to_record
 from symdiag.chains.rows import Row, read_rows
+from symdiag.chains.steps import MAX_CHAIN_CHARACTERS
 from symdiag.cli import messages
 from symdiag.diagnosis import Diagnosis
 from symdiag.errors import InputError
@@ -25,7 +27,8 @@ def chain_records(options: Namespace, *, keep: Sequence[str] = ()) -> tuple["Inp
         raise InputError(f"{given}; name a FILE (- is standard input), or give one chain with --chain")
     inputs = Inputs(options.files)
     if options.chain is not None:
-        row = {"problem": options.problem or "", "chain": options.chain}
+        chain = read_text(STDIN, MAX_CHAIN_CHARACTERS) if options.chain == STDIN else options.chain
+        row = {"problem": options.problem or "", "chain": chain}
         return inputs, iter([to_record(row, id="chain", where="--chain")])
     fields = Fields(
         problem=options.problem_field, chain=options.chain_field, id=options.id_field, default_problem=options.problem
@@ -62,26 +65,45 @@ class Inputs:
             except InputError as error:
                 self.report(str(error))
 
+    def stored(self) -> Iterator[tuple[Row, Diagnosis | Repair]]:
+        """What `diagnose` or `repair` wrote. A file of something else gets one message, and not one for each row."""
+        for (_, is_foreign), rows in groupby(self.read(read_rows), lambda row: (row.file, _is_foreign(row))):
+            if is_foreign:
+                self._refuse(rows)
+            else:
+                yield from self._opened(rows)
+
     def stored_results(self) -> Iterator[tuple[Row, Diagnosis]]:
         """Each SymDiag result, both as it was stored and opened. A repair holds one for each round."""
-        for row in self.read(read_rows):
-            try:
-                results = [(replace(row, value=stored), Diagnosis.from_dict(stored)) for stored in _results_in(row)]
-            except InputError as error:
-                self.report(f"{row.where}: {error}")
-            else:
-                yield from results
+        for row, result in self.stored():
+            if isinstance(result, Diagnosis):
+                yield row, result
+                continue
+            for each, entry in zip(result.rounds, cast("dict[str, Any]", row.value).get("rounds", ()), strict=True):
+                if each.assessment.diagnosis:
+                    yield replace(row, value=entry["assessment"]["diagnosis"]), each.assessment.diagnosis
 
     def report(self, fault: str) -> None:
         messages.error(fault)
         self.faults += 1
 
+    def _opened(self, rows: Iterator[Row]) -> Iterator[tuple[Row, Diagnosis | Repair]]:
+        for row in rows:
+            stored = cast("dict[str, Any]", row.value)
+            try:
+                if row.fault:
+                    raise InputError(row.fault)
+                yield row, Repair.from_dict(stored) if "repair_schema" in stored else Diagnosis.from_dict(stored)
+            except InputError as error:
+                self.report(f"{row.where}: {error}")
 
-def _results_in(row: Row) -> list[dict[str, Any]]:
-    if row.fault:
-        raise InputError(row.fault)
-    stored = row.value if isinstance(row.value, dict) else {}
-    if "repair_schema" not in stored:
-        return [stored]
-    rounds = zip(Repair.from_dict(stored).rounds, stored.get("rounds", ()), strict=True)
-    return [entry["assessment"]["diagnosis"] for each, entry in rounds if each.assessment.diagnosis]
+    def _refuse(self, rows: Iterator[Row]) -> None:
+        first, more = next(rows), sum(1 for _ in rows)
+        others = f", nor {'is the next row' if more == 1 else f'are the next {more:,} rows'}" if more else ""
+        remedy = "give what `symdiag diagnose` wrote with --format jsonl"
+        self.report(f"{first.where}: this is not a SymDiag result{others}; {remedy}")
+        self.faults += more
+
+
+def _is_foreign(row: Row) -> bool:
+    return not row.fault and not (isinstance(row.value, dict) and row.value.keys() & {"schema", "repair_schema"})

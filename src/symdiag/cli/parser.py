@@ -28,7 +28,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     diagnose.add_flags(command("diagnose", "check each step of each chain"))
     report.add_flags(command("report", "show stored results as one HTML page"))
     repair.add_flags(command("repair", "have a model rewrite each chain from where it fails"))
-    add_stored_results(command("feedback", "write what to tell each chain's writer, for a loop of your own"))
+    feedback = command("feedback", "write what to tell each chain's writer, for a loop of your own")
+    add_stored_results(feedback)
+    feedback.add_argument("-o", "--output", metavar="OUT", help="write the rows to this file, as JSON Lines")
     evaluate.add_flags(command("eval", "compare verifiers on labelled chains"))
     corpus.add_flags(command("corpus", "build a corpus of chains, and a sheet for labelling a sample of it"))
 
@@ -44,7 +46,10 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     export.add_flags(command("export", "write findings as files that swipl or z3 runs alone, or labels for training"))
 
     add_install_flag(command("doctor", "try each engine, and show the settings in force"))
-    return parser.parse_args(argv)
+    options, unknown = parser.parse_known_args(argv)
+    if unknown:
+        commands.choices[options.command].error(f"unrecognized arguments: {' '.join(unknown)}")
+    return options
 
 
 class _Parser(argparse.ArgumentParser):

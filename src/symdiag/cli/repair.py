@@ -16,11 +16,11 @@ from symdiag.batch.runner import Waiting, describe
 from symdiag.chains.records import Record
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
+from symdiag.cli.formats import chosen_format, warn_of_name
 from symdiag.cli.inputs import chain_records
 from symdiag.cli.install import prepare_engines
 from symdiag.cli.messages import Exit
 from symdiag.cli.models import check_model_settings, explain_wait, named_model, open_named, open_one
-from symdiag.cli.results import chosen_format
 from symdiag.cli.verifiers import open_verifier
 from symdiag.errors import EngineUnavailableError, InputError, ModelError
 from symdiag.history import Outcome, Repair
@@ -35,8 +35,7 @@ RETRY_TEMPERATURE = 0.7
 
 
 def run(options: Namespace) -> Exit:
-    if chosen_format(options) == "parquet":
-        raise InputError("repairs are not written as Parquet; give -o a name that ends in .jsonl")
+    _check_flags(options)
     inputs, records = chain_records(options, keep=[options.answer_field] if options.verifier == "answers" else [])
     with Destination(options.output, options.files) as destination, ExitStack() as stack:
         reader, author = stack.enter_context(_models(options))
@@ -61,6 +60,16 @@ def run(options: Namespace) -> Exit:
     return Exit.BAD_INPUT if inputs.faults or outcomes[Outcome.ERROR] else Exit.OK
 
 
+def _check_flags(options: Namespace) -> None:
+    if chosen_format(options) == "parquet":
+        raise InputError("repairs are not written as Parquet; give -o a name that ends in .jsonl")
+    if options.votes > 1 and options.verifier != "judge":
+        raise InputError("--votes is for the judge; add --verifier judge")
+    if (options.reward_model or options.reward_url) and options.verifier != "reward":
+        raise InputError("the reward model would not be used; add --verifier reward")
+    warn_of_name(options)
+
+
 @contextmanager
 def _models(options: Namespace) -> Iterator[tuple[Model | None, Model]]:
     """The model that translates or judges, if any, and the one that writes."""
@@ -73,8 +82,8 @@ def _models(options: Namespace) -> Iterator[tuple[Model | None, Model]]:
         if reader and writer_name == reader_name and not options.writer_base_url:
             yield reader, reader
         else:
-            served = Namespace(**{**vars(options), "base_url": options.writer_base_url or options.base_url})
-            yield reader, stack.enter_context(open_one(writer_name, served))
+            own_server = {"base_url": options.writer_base_url, "batch_dir": None} if options.writer_base_url else {}
+            yield reader, stack.enter_context(open_one(writer_name, Namespace(**vars(options) | own_server)))
 
 
 def _repaired(loop: Loop, options: Namespace, record: Record) -> Repair | Waiting:

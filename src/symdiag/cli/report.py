@@ -7,14 +7,12 @@ from itertools import islice
 
 from symdiag.batch.pools import cores, map_in_processes
 from symdiag.chains.files import display_name
-from symdiag.chains.rows import read_rows
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
+from symdiag.cli.formats import check_name
 from symdiag.cli.inputs import Inputs
 from symdiag.cli.messages import Exit
-from symdiag.diagnosis import Diagnosis
 from symdiag.errors import InputError
-from symdiag.history import Repair
 from symdiag.report.page.document import Page
 from symdiag.report.page.entries import Entry, Result, entry_of
 from symdiag.report.wording import counted
@@ -28,11 +26,12 @@ MAX_PROCESSES = 6
 def run(options: Namespace) -> Exit:
     if options.output is None and messages.standard_output().isatty():
         raise InputError("a web page is of no use in a terminal; name its file, as in -o report.html")
+    check_name(options.output, "html")
     inputs = Inputs(options.files)
     # A page gets passed around, so it names its files without their folders.
     page = Page([os.path.basename(display_name(path)) for path in options.files])
     with Destination(options.output, options.files) as destination:
-        for entry in _entries(_results(inputs)):
+        for entry in _entries(result for _, result in inputs.stored()):
             page.add(entry)
         if not page:
             messages.note("there is nothing to show, so no page was written")
@@ -50,14 +49,3 @@ def _entries(results: Iterator[Result]) -> Iterator[Entry]:
     numbered, count = enumerate(results, 1), min(cores(), MAX_PROCESSES)
     yield from map(entry_of, islice(numbered, CHAINS_BEFORE_PROCESSES if count > 1 else None))
     yield from map_in_processes(entry_of, numbered, count, on_crash=entry_of)
-
-
-def _results(inputs: Inputs) -> Iterator[Result]:
-    for row in inputs.read(read_rows):
-        stored = row.value if isinstance(row.value, dict) else {}
-        try:
-            if row.fault:
-                raise InputError(row.fault)
-            yield Repair.from_dict(stored) if "repair_schema" in stored else Diagnosis.from_dict(stored)
-        except InputError as error:
-            inputs.report(f"{row.where}: {error}")

@@ -1,6 +1,5 @@
 """Writing a run's results in the chosen format, and the exit code that they add up to."""
 
-import os
 import sys
 from argparse import Namespace
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from symdiag.cli import messages
 from symdiag.cli.destination import Destination
+from symdiag.cli.formats import chosen_format, warn_of_name
 from symdiag.cli.journal import Entry, entry
 from symdiag.cli.messages import Exit
 from symdiag.diagnosis import Diagnosis, Verdict
@@ -16,15 +16,9 @@ from symdiag.report.tally import Tally
 if TYPE_CHECKING:
     from symdiag.report.terminal import TerminalReport
 
-_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet"}
-
-
-def chosen_format(options: Namespace) -> str:
-    suffix = os.path.splitext(options.output or "")[1].lower()
-    return options.format or _FORMATS.get(suffix, "text")
-
 
 def open_destination(options: Namespace) -> Destination:
+    warn_of_name(options)
     if chosen_format(options) != "parquet":
         return Destination(options.output, options.files)
     from symdiag.cli.parquet import ParquetDestination

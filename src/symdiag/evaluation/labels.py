@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 from typing import Any
 
 from symdiag.chains.fields import Fields
-from symdiag.chains.files import display_name
+from symdiag.chains.files import stem
 from symdiag.chains.records import Record, read_records, to_record
 from symdiag.errors import InputError
 from symdiag.evaluation.answers import AnswerMatching
@@ -57,11 +56,10 @@ class Rejected:
 
 def read_labelled(path: str, fields: Fields | None = None) -> Iterator[Labelled | Rejected]:
     """Each row's format is told by its fields. Raises `InputError` if the file itself is unusable."""
-    name = PurePath(display_name(path).removesuffix(".gz")).stem
     keep = [*_OWN_FIELDS, *_FOREIGN_FIELDS, *(field for marks in _MISLEADING for field in marks)]
     for record in read_records(path, keep=keep, fields=fields or Fields()):
         try:
-            yield _labelled(_in_own_format(record), name) or Rejected(record.where, None)
+            yield _labelled(_in_own_format(record), stem(path)) or Rejected(record.where, None)
         except InputError as error:
             yield Rejected(record.where, str(error))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from symdiag.chains.steps import split_steps
+from symdiag.chains.traces import thinking_in
 from symdiag.diagnosis import RepairScope
 from symdiag.errors import InputError
 from symdiag.history import Assessment, Outcome, Repair, Round
@@ -31,7 +32,7 @@ class Loop:
 
     def run(self, case: Case) -> Repair:
         """Raises `Pending` while batch results are missing. A later run replays the stored replies."""
-        rounds = [Round(number=0, steps=case.steps, assessment=self._assess(case))]
+        rounds = [_round(0, case.steps, self._assess(case))]
         try:
             while rounds[-1].assessment.feedback and len(rounds) <= self.rounds:
                 rounds.append(self._next(case, rounds))
@@ -55,7 +56,7 @@ class Loop:
             raise _Stop(f"the writer repeated the chain of round {repeated[0]}")
         assessment = self._assess(replace(case, steps=steps))
         flagged = next(each.assessment for each in reversed(rounds) if each.assessment.flagged)
-        return Round(number=len(rounds), steps=steps, assessment=_doubted(assessment, flagged, len(steps)))
+        return _round(len(rounds), steps, _doubted(assessment, flagged, len(steps)))
 
     def _assess(self, case: Case) -> Assessment:
         assessment = self.verifier.assess(case)
@@ -92,6 +93,10 @@ def outcome_of(rounds: Sequence[Round]) -> Outcome:
     if flags[-1] is False:
         return Outcome.REPAIRED if flags[0] else Outcome.UNFLAGGED
     return Outcome.UNCONFIRMED if flags[-1] is None else Outcome.UNREPAIRED
+
+
+def _round(number: int, steps: tuple[str, ...], assessment: Assessment) -> Round:
+    return Round(number=number, steps=steps, assessment=assessment, thinking_steps=thinking_in(steps))
 
 
 def _doubted(assessment: Assessment, flagged: Assessment, length: int) -> Assessment:

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from symdiag.chains.blocks import Blocks
 from symdiag.chains.steps import split_steps
+from symdiag.chains.traces import Steps, thinking_in
 from symdiag.diagnosis import RepairScope
 
 _MARKER = re.compile(
@@ -29,7 +30,16 @@ def gist(steps: Sequence[str]) -> str:
 
 
 def splice(steps: Sequence[str], reply: str, start: int, scope: RepairScope) -> tuple[str, ...]:
-    """The chain with `reply` in place of step `start`, and for a global rewrite of all after it."""
+    """The chain with `reply` in place of step `start`, and for a global rewrite of all after it.
+
+    A trace's thinking still ends where it did, unless the rewrite runs through that place.
+    """
+    new, thinking = _spliced(steps, reply, start, scope), thinking_in(steps)
+    is_kept = new[:thinking] == tuple(steps[:thinking]) or new[thinking:] == tuple(steps[thinking:])
+    return Steps(new, thinking) if thinking and is_kept else new
+
+
+def _spliced(steps: Sequence[str], reply: str, start: int, scope: RepairScope) -> tuple[str, ...]:
     first, written = _read(reply, keep_markers=_is_marked(steps[start - 1], start))
     is_numbered = first is not None
     if first is None or first > start:

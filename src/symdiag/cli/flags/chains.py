@@ -16,7 +16,7 @@ def add_chain_flags(parser: argparse.ArgumentParser) -> None:
     formats = "JSON Lines, JSON, CSV, TSV, Parquet, text or Markdown, gzipped or not; - is standard input"
     parser.add_argument("files", nargs="*", metavar="FILE", help=formats)
     add = parser.add_argument_group("input").add_argument
-    add("--chain", metavar="TEXT", help="one chain, in place of files")
+    add("--chain", metavar="TEXT", help="one chain, in place of files; - reads it from standard input")
     add("--problem", metavar="TEXT", help="the problem of that chain, or of those in a file that have none")
     add("--problem-field", metavar="NAME", help="the field that holds the problem")
     add("--chain-field", metavar="NAME", help="the field that holds the chain")

@@ -4,6 +4,7 @@ import argparse
 
 MAX_WORKERS = 1024
 """More processes or connections than this is a slip of the finger."""
+MAX_TEMPERATURE = 2
 
 
 def add_stored_results(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +45,23 @@ def positive(text: str) -> int:
     if not (text.isascii() and text.isdigit() and int(text) > 0):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def temperature(text: str) -> float:
+    return _up_to(MAX_TEMPERATURE, text)
+
+
+def probability(text: str) -> float:
+    return _up_to(1, text)
+
+
+def _up_to(limit: int, text: str) -> float:
+    try:
+        if 0 <= float(text) <= limit:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to {limit}")
 
 
 def workers(text: str) -> int:

@@ -3,7 +3,7 @@
 import argparse
 
 from symdiag.cli.flags import diagnose
-from symdiag.cli.flags.common import positive, workers
+from symdiag.cli.flags.common import positive, temperature, workers
 
 _STAGES = """\
 Each stage reads what the one before it wrote. Ready-made chains start at the third:
@@ -19,7 +19,6 @@ The sets are aime24, aime25, math, ar-lsat, logical-deduction, gpqa, mmlu and mm
   SET=PATH                       a file in the set's own format, or a folder of them
   SET=hub:NAME[:CONFIG[:SPLIT]]  another copy on the hub
 """
-_HOTTEST = 2.0
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +49,7 @@ def _add_chains(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="+", metavar="PROBLEMS", help="what the stage before wrote, or any rows with a problem")
     add("--model", action="append", required=True, metavar="NAME", help="a model that writes; repeat it for more")
     add("--samples", type=positive, default=1, metavar="N", help="chains for each problem from each model (1)")
-    add("--temperature", type=_temperature, metavar="T", help="none is sent for one sample, and 1 for several")
+    add("--temperature", type=temperature, metavar="T", help="none is sent for one sample, and 1 for several")
     add("--base-url", metavar="URL", help="an OpenAI-compatible server (OPENAI_BASE_URL)")
     add("--batch-dir", metavar="DIR", help="exchange OpenAI Batch files here, and call no server")
     add("--concurrency", type=workers, default=8, metavar="N", help="requests in flight at once (8)")
@@ -75,12 +74,3 @@ def _add_labels(parser: argparse.ArgumentParser) -> None:
 
 def _add_output(parser: argparse.ArgumentParser, purpose: str = "write the rows to this file, as JSON Lines") -> None:
     parser.add_argument("-o", "--output", metavar="OUT", help=purpose)
-
-
-def _temperature(text: str) -> float:
-    try:
-        if 0 <= float(text) <= _HOTTEST:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to {_HOTTEST:g}")

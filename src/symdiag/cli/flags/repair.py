@@ -1,13 +1,10 @@
 """The flags of `symdiag repair`."""
 
 import argparse
-import math
 
 from symdiag.cli.flags.chains import add_chain_flags
-from symdiag.cli.flags.common import add_engine_flags, add_model_flags, positive
+from symdiag.cli.flags.common import add_engine_flags, add_model_flags, positive, temperature
 from symdiag.cli.flags.verifiers import VERIFIERS, add_verifier_flags
-
-MAX_TEMPERATURE = 2
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -19,20 +16,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--writer", metavar="NAME", help="the model that rewrites the chains (the one in --model)")
     add("--writer-base-url", metavar="URL", help="its server (the one in --base-url)")
     add("--rounds", type=positive, metavar="N", help="the most rewrites of one chain (4)")
-    add("--temperature", type=_temperature, metavar="T", help="the writer's (0, or 0.7 with --no-feedback)")
+    add("--temperature", type=temperature, metavar="T", help="the writer's (0, or 0.7 with --no-feedback)")
     add("--verifier", choices=VERIFIERS, default="symdiag", help="what finds the errors (symdiag)")
     add("--answer-field", default="answer", metavar="NAME", help="the gold answer, for --verifier answers (answer)")
     add("--no-feedback", action="store_true", help="as a control, have a flagged chain written afresh")
     add_engine_flags(parser)
     add_model_flags(parser)
     add_verifier_flags(parser)
-
-
-def _temperature(text: str) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not 0 <= value <= MAX_TEMPERATURE:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to {MAX_TEMPERATURE}")
-    return value

@@ -2,7 +2,7 @@
 
 import argparse
 
-from symdiag.cli.flags.common import positive
+from symdiag.cli.flags.common import positive, probability
 
 VERIFIERS = ("symdiag", "rules", "answers", "judge", "reward", "flag-all")
 REWARD_THRESHOLD = 0.5
@@ -13,15 +13,6 @@ def add_verifier_flags(parser: argparse.ArgumentParser) -> None:
     add("--votes", type=positive, default=1, metavar="N", help="replies from the judge, of which most decide (1)")
     add("--reward-model", metavar="NAME", help="a Hugging Face outcome or step reward model, or its folder")
     add("--reward-url", metavar="URL", help="the vLLM server that runs it; without this, it runs here")
-    add("--reward-threshold", type=_probability, default=REWARD_THRESHOLD, metavar="P", help="flag under this (0.5)")
+    add("--reward-threshold", type=probability, default=REWARD_THRESHOLD, metavar="P", help="flag under this (0.5)")
     add("--step-separator", metavar="TEXT", help="what a step model expects after each step, such as '<extra_0>'")
     add("--trust-remote-code", action="store_true", help="let the reward model run code of its own")
-
-
-def _probability(text: str) -> float:
-    try:
-        if 0 <= float(text) <= 1:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1")

@@ -1,15 +1,16 @@
 """The chains of a corpus: having models write them, and grading their answers."""
 
-import os
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from symdiag.batch.pools import map_in_threads
-from symdiag.chains.fields import Fields, id_in, problem_in, value_of
+from symdiag.chains.fields import THINKING_STEPS, Fields, id_in, problem_in, value_of
+from symdiag.chains.files import stem
 from symdiag.chains.records import Record
 from symdiag.chains.rows import read_rows
 from symdiag.chains.steps import check_problem
+from symdiag.chains.traces import thinking_in
 from symdiag.errors import InputError
 from symdiag.evaluation.answers import AnswerMatching
 from symdiag.evaluation.corpus.problems import Problem
@@ -51,7 +52,7 @@ def read_problems(path: str) -> Iterator[Problem]:
             name = id_in(row.value, Fields())
             yield Problem(
                 id=row.name if name in (None, "") else name,
-                set=str(value_of(row.value, "set") or _stem(row.file)),
+                set=str(value_of(row.value, "set") or stem(row.file)),
                 problem=text,
                 answer=_answer(value_of(row.value, "answer")),
             )
@@ -77,13 +78,9 @@ def graded(record: Record) -> Record:
     elif answer and not record.fault:
         wrong = AnswerMatching().assess(Case(problem=record.problem, steps=record.steps, answer=answer)).flagged
         correct = None if wrong is None else not wrong
-    columns = {"set": str(given.get("set") or _stem(record.file)), "answer": answer, "answer_correct": correct}
-    return replace(record, columns={"model": None, **given, **columns})
-
-
-def _stem(path: str) -> str:
-    """The set of a row that names none."""
-    return os.path.splitext(os.path.basename(path).removesuffix(".gz"))[0]
+    columns = {"set": str(given.get("set") or stem(record.file)), "answer": answer, "answer_correct": correct}
+    trace = {THINKING_STEPS: count} if (count := thinking_in(record.steps)) else {}
+    return replace(record, columns={"model": None, **given, **columns, **trace})
 
 
 def _answer(value: object) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from symdiag.chains.traces import Steps
+from symdiag.chains.traces import Steps, thinking_in
 from symdiag.diagnosis import Diagnosis, Status
 from symdiag.integrations.rewards.flow import SENTENCE_END
 from symdiag.integrations.rewards.work import Work
@@ -20,7 +20,7 @@ _CLAUSE_END = re.compile(r"(?<=[,;:—(])")
 def without_retractions(steps: Sequence[str]) -> Steps:
     """The steps, less the words by which a reader could think that one is taken back, and less the empty ones."""
     kept = ["".join(map(_plain_sentence, SENTENCE_END.split(step))) for step in steps]
-    thinking = kept[: steps.thinking if isinstance(steps, Steps) else 0]
+    thinking = kept[: thinking_in(steps)]
     return Steps(filter(str.strip, kept), len([*filter(str.strip, thinking)]))
 
 

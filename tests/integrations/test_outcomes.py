@@ -26,6 +26,14 @@ WORKED = [
     ("What is 1/2 + 1/3?", ["1/2 + 1/3 = 5/6.", "The answer is 5/6."]),
     ("Twice a number plus 3 is 17. Find it.", ["Let x be the number.", "2x + 3 = 17.", "2x = 14.", "x = 7."]),
     ("Expand (x + 3)^2.", ["(x + 3)^2 = x^2 + 6x + 9.", "The answer is x^2 + 6x + 9."]),
+    ("Tom is 12 and has 3 apples and 6 pears. He buys 4 apples. How many apples?", ["3 + 4 = 7.", "He has 7."]),
+    ("Find the mean of 2, 4 and 6.", ["2 + 4 + 6 = 12.", "12 / 3 = 4.", "The answer is 4."]),
+    ("Find the sum of 1 to 100.", ["100 × 101 / 2 = 5050.", "The answer is 5050."]),
+    ("How many pens are there?", ["7 × 8 = 56.", "The answer is 56."]),
+    ("What is 6 × 7?\n(A) 40\n(B) 42\n(C) 44", ["6 × 7 = 42.", "The answer is (B)."]),
+    ("Which is larger, 2^10 or 10^3?", ["2^10 = 1024.", "10^3 = 1000.", "So 2^10 is larger."]),
+    ("Solve 2x = 10.", ["Dividing both sides by 2 gives x = 5."]),
+    ("All cats are mammals. Tom is a cat. Is Tom a mammal?", ["Tom is a cat, so Tom is a mammal."]),
     (EQUATION, ["3x = 15.", "x = 5."]),
     (EQUATION, ["3x = 15.", "The answer is 5."]),
     (CATS, ["Tom is a feline.", "So Tom is a mammal.", "So Tom is not cold.", "The answer is false."]),
@@ -39,6 +47,8 @@ ANSWERS = [
     (CRATES, r"\boxed{109}"),
     ("What is 7 × 8?", "The answer is 56."),
     ("Amy and Bob each take 1 stone in turn. Can Amy win?", "The answer is yes."),
+    ("What is 6 × 7?\n(A) 40\n(B) 42\n(C) 44", "The answer is (B)."),
+    ("Solve 2x = 10.", "x = 5."),
     (EQUATION, "x = 5."),
     (EQUATION, "The answer is 5."),
     (CATS, "Tom is not cold."),
@@ -95,6 +105,11 @@ def test_an_answer_alone_earns_nothing_however_it_is_padded(problem, answer):
     for padding in [[], [answer] * 3, givens, ["3x + 4 = 19.", "19 = 3x + 4."], *PADDING]:
         for chain in ([*padding, answer], " ".join([answer, *padding, answer])):
             assert outcome(problem, chain) == "no_work", chain
+
+
+def test_an_inequality_of_one_move_earns_if_the_move_is_told():
+    assert outcome("Solve -2x > 6.", "Dividing by -2 gives x < -3.") in ("proved", "undecided")
+    assert outcome("Solve -2x > 6.", "x < -3.") == "no_work"
 
 
 def test_work_that_does_not_lead_to_the_answer_earns_nothing():

@@ -30,7 +30,9 @@ _NUMBER = re.compile(
 )
 # Words that may follow a number as its unit, which those that change its value may not.
 _UNIT = re.compile(r"(?:\s+(?!(?:pi|thousand|million|billion|or|and|squared)\b)[^\W\d_]{2,}(?:/\w+)?)*[\s.]*")
-_LETTER = re.compile(r"[\W_]*(?i:(?:option|choice)[\W_]*)?(?:\(([a-j])\)|(?![AI] [a-z](?!s\b))([A-Z])(?!_*[^\W_]|['’]))")
+_LETTER = re.compile(
+    r"[\W_]*(?i:(?:option|choice)[\W_]*)?(?:\(([a-j])\)|(?![AI] [a-z](?!s\b))([A-Z])(?!_*[^\W_]|['’]))"
+)
 _NAMED_LETTER = re.compile(r"(?i:option|choice)[ _(]{1,2}([A-Z])\b|\(([A-Z])\)")
 _OPTION = re.compile(r"(?:^|\s)(?:Choice_|\()?([A-Z])[).:] +(.+?)(?=\s(?:Choice_|\()?[A-Z][).:] |$)", re.MULTILINE)
 
@@ -65,6 +67,12 @@ def final_option(problem: str, steps: Sequence[str]) -> str | None:
             return letter
     named = _NAMED_LETTER.findall(steps[-1]) if steps else []
     return "".join(named[-1]) if named else None
+
+
+def option_text(problem: str, steps: Sequence[str]) -> str | None:
+    """What the option that the chain picks says."""
+    options: dict[str | None, str] = dict(_OPTION.findall(problem))
+    return options.get(final_option(problem, steps)) if options else None
 
 
 def option_letter(text: str) -> str | None:

@@ -3,6 +3,7 @@
 Truth alone cannot be what earns a reward, since 1 + 1 = 2 is true.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,13 +11,14 @@ from symdiag.diagnosis import Diagnosis, Status
 from symdiag.integrations.rewards.flow import Flow, Link, numbers
 from symdiag.logic.program import INFERRED, PROBLEM, Program, Role, Statement
 from symdiag.logic.reader import read_program
-from symdiag.logic.terms import ONE, ZERO, App, Num, Sym, Term, conjuncts
+from symdiag.logic.terms import ONE, ZERO, App, Num, Sym, Term, conjuncts, walk
 from symdiag.verify.rulings import Standing
 from symdiag.verify.verification import verify
 
 _SOUND = (Standing.PROVED, Standing.CONDITIONAL)
 _IDLE = {"+": {ZERO, ONE}, "-": {ZERO, ONE}, "*": {ZERO, ONE}, "/": {ONE}, "^": {ZERO, ONE}}
 """Operands with which any number of true statements can be made without thought."""
+_MOVE = re.compile(r"\b(?:add|subtract|multipl|divid|halv)|\broots?\b", re.IGNORECASE)
 
 
 class Work:
@@ -38,19 +40,38 @@ class Work:
             for claim in self.claims
             if claim.standing in _SOUND and claim.statement.step in passed
         }
-        texts = [step.text for step in diagnosis.steps]
-        self.flow = Flow(diagnosis.problem, texts, self._program.statements, self._sound)
+        self._texts = [step.text for step in diagnosis.steps]
+        self.flow = Flow(diagnosis.problem, self._texts, self._program.statements, self._sound)
 
     def is_shown(self) -> bool:
         calculations = [link for claim, link in self.flow.leading.items() if self._calculates(claim, link)]
-        return self.flow.is_earned(calculations) or self._derives()
+        return self.flow.is_earned(calculations) or self._derives() or any(map(self._needs_one_move, self._sound))
+
+    def _needs_one_move(self, claim: Statement) -> bool:
+        """Some problems leave no path of numbers to follow."""
+        if claim.role is not Role.CLAIM or self._is_restated(claim):
+            return False
+        return self._undoes(claim) if claim.formula.names else self._informs_choice(claim)
+
+    def _undoes(self, claim: Statement) -> bool:
+        """As "dividing by 2 gives x = 5" does for 2x = 10. The bare x = 5 is only an answer."""
+        is_told = _MOVE.search(self._texts[claim.step - 1].partition(claim.quote)[0]) is not None
+        sources = (each.formula for each in self._givens if each.id in claim.uses)
+        return is_told and not _moves(claim.formula) and 1 in map(_moves, sources)
+
+    def _informs_choice(self, claim: Statement) -> bool:
+        """As 2^10 = 1024 does, where the problem asks whether 2^10 or 10^3 is larger."""
+        works_out = self._is_asked(claim) and _moves(claim.formula) > 0 and not _is_idle(claim.formula)
+        return works_out and self.flow.answer <= self.flow.given
+
+    def _is_asked(self, claim: Statement) -> bool:
+        return _unspaced(claim.quote).partition("=")[0] in self._unspaced_problem
 
     def _calculates(self, claim: Statement, link: Link) -> bool:
         if claim.role is not Role.CLAIM or link.operands in (set(), link.results) or self._is_restated(claim):
             return False
-        is_asked = _unspaced(claim.quote).partition("=")[0] in self._unspaced_problem
         return not _is_idle(claim.formula) or (
-            link.operands <= self.flow.given and (len(link.operands) > 1 or is_asked)
+            link.operands <= self.flow.given and (len(link.operands) > 1 or self._is_asked(claim))
         )
 
     def _derives(self) -> bool:
@@ -79,12 +100,16 @@ class Work:
         return is_quoted or _keys(statement.formula) <= self._given_keys
 
     def _ends_syllogism(self, conclusion: Statement) -> bool:
-        """A problem of one inference has nothing to show but its two premises, and then the conclusion."""
+        """A problem of one inference has nothing to show but a premise or both, and then the conclusion."""
         if conclusion.role is not Role.CLAIM or numbers(conclusion.formula):
             return False
         claims = list(self._sound)
-        premises = list({each.formula: each for each in claims[: claims.index(conclusion)]}.values())[-2:]
-        return self._follows(conclusion, premises) and not any(self._follows(conclusion, [each]) for each in premises)
+        cited = list({each.formula: each for each in claims[: claims.index(conclusion)]}.values())[-2:]
+        others = [*cited[:-1], *(each for each in self._givens if each.role is Role.GIVEN)]
+        return any(
+            self._follows(conclusion, pair) and not any(self._follows(conclusion, [each]) for each in pair)
+            for pair in ([last, other] for last in cited[-1:] for other in others)
+        )
 
     def _follows(self, claim: Statement, premises: Sequence[Statement] = ()) -> bool:
         """Whether it holds by `premises` alone. With none, that is whether it is a tautology."""
@@ -96,6 +121,12 @@ class Work:
 
 def _unspaced(text: str) -> str:
     return "".join(text.split())
+
+
+def _moves(formula: Term) -> int:
+    """How many operations it has, besides a fraction's bar."""
+    operations = (node for node in walk(formula) if isinstance(node, App) and node.op in _IDLE)
+    return sum(node.op != "/" or bool(node.names) for node in operations)
 
 
 def _is_value(formula: Term) -> bool:

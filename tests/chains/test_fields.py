@@ -25,6 +25,7 @@ SAME = [
     {"problem": "p", "chain": "c", "Steps": 5},
     {"problem": None, "question": "p", "steps": None, "response": "c", "messages": None},
     {"question": "p", "solution": "c", "response": "c"},
+    {"question": "p", "solution": None, "response": "c"},
     {"question": "p", "reasoning": None, "response": "c"},
     {"messages": [said("system", "x"), ASKED, ANSWERED]},
     {"messages": [said("user", "x"), said("assistant", "y"), ASKED, ANSWERED, said("user", "Thanks.")]},
@@ -50,6 +51,8 @@ def test_the_usual_fields_are_recognised(row):
         ({"solution": "a", "messages": [ASKED, ANSWERED]}, 'whether "solution" or "messages"'),
         ({"Problem": "p", "PROBLEM": "q", "chain": "c"}, 'both "Problem" and "PROBLEM"'),
         ({"problem": "p", "response": None}, "the chain is empty"),
+        ({"problem": "p", "response": ["The answer is 1.", r"\boxed{2}"]}, "2 chains; give each a row"),
+        ({"problem": {"0": "p"}, "chain": {"0": "c"}}, 'orient="records"'),
         ({"messages": [ASKED]}, "hold no reply"),
         ({"messages": ["p", "c"]}, 'message 1 must be an object with "role"'),
         ({"messages": "p"}, "must be a list"),
@@ -85,7 +88,8 @@ def test_a_question_comes_with_its_passage_and_options():
 )
 def test_thinking_comes_before_the_reply(reply):
     assert exchange([ASKED, reply]) == (prompt_text([ASKED]), reply_text(reply)) == ("p", "<think>\nr\n</think>\n\nc")
-    assert record({"messages": [ASKED, reply]}) == record({"problem": "p", "reasoning": "r", "response": "c"})
+    for name in ("reasoning", "reasoning_content", "Thinking"):
+        assert record({"messages": [ASKED, reply]}) == record({"problem": "p", name: "r", "response": "c"})
 
 
 def test_a_bad_row_keeps_its_id_and_columns():

@@ -35,6 +35,8 @@ def prose(layout):
 SAMPLES = {
     "lines.jsonl": "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS),
     "array.json": json.dumps(ROWS, ensure_ascii=False, indent=1),
+    "wrapped.json": json.dumps({"version": 2, "data": ROWS}, ensure_ascii=False, indent=1),
+    "wrapped-line.json": json.dumps({"rows": ROWS}, ensure_ascii=False),
     "commas.csv": table(CHAINS),
     "semicolons.csv": table(CHAINS, ";"),
     "tabs.tsv": table(CHAINS, "\t"),
@@ -192,3 +194,9 @@ def test_parquet(read, piped, tmp_path):
         assert [(record.problem, record.steps) for record in found] == CHAINS
     with pytest.raises(InputError, match="damaged or cut short"):
         read(content[:-20], "in.parquet")
+
+
+def test_an_array_of_messages_is_one_transcript(tmp_path):
+    path = tmp_path / "chat.json"
+    path.write_text(json.dumps([{"role": "user", "content": "p"}, {"role": "assistant", "content": "c"}]))
+    assert [(record.problem, record.steps) for record in read_records(str(path))] == [("p", ("c",))]

@@ -48,7 +48,6 @@ ANSWERS = [
     ("What is 7 × 8?", "The answer is 56."),
     ("Amy and Bob each take 1 stone in turn. Can Amy win?", "The answer is yes."),
     ("What is 6 × 7?\n(A) 40\n(B) 42\n(C) 44", "The answer is (B)."),
-    ("Solve 2x = 10.", "x = 5."),
     (EQUATION, "x = 5."),
     (EQUATION, "The answer is 5."),
     (CATS, "Tom is not cold."),
@@ -107,9 +106,11 @@ def test_an_answer_alone_earns_nothing_however_it_is_padded(problem, answer):
             assert outcome(problem, chain) == "no_work", chain
 
 
-def test_an_inequality_of_one_move_earns_if_the_move_is_told():
+def test_a_problem_of_one_move_earns_only_if_the_move_is_told():
     assert outcome("Solve -2x > 6.", "Dividing by -2 gives x < -3.") in ("proved", "undecided")
     assert outcome("Solve -2x > 6.", "x < -3.") == "no_work"
+    assert outcome("Solve 2x = 10.", "Solve 2x = 10. x = 5.") == "no_work"
+    assert outcome(EQUATION, "Subtracting and dividing gives x = 5.") == "no_work"
 
 
 def test_work_that_does_not_lead_to_the_answer_earns_nothing():

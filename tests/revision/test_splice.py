@@ -22,6 +22,7 @@ A, B, C = OLD = ("There are seven crates.", "They hold 158.", "The shop opens at
         (f"Step 2: New.\nStep 3: {C}", LOCAL, (A, "New.", C)),
         ("Step 2: New.\nStep 3: More.\nStep 4: End.", LOCAL, (A, "New.", "More.", "End.")),
         ("Step 2: New.\nStep 3: End.", GLOBAL, (A, "New.", "End.")),
+        ("```\nStep 2: New.\nStep 3: End.\n```", GLOBAL, (A, "New.", "End.")),
         ("New.\nEnd.", GLOBAL, (A, "New.", "End.")),
         (f"{A}\nNew.\nEnd.", GLOBAL, (A, "New.", "End.")),
         ("Step 1: Afresh.\nStep 2: End.", GLOBAL, ("Afresh.", "End.")),

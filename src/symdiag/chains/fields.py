@@ -20,6 +20,8 @@ THINKING_STEPS = "thinking_steps"
 
 _FIELDS_SHOWN = 8
 _FIELD_NAME_SHOWN = 30
+_ENDS_CHAIN = re.compile(r"\\boxed|</think>|answer is", re.IGNORECASE)
+_BY_COLUMNS = 'it is a table by columns; write one object for each chain, as pandas does with orient="records"'
 _GAPS = re.compile(r"[\s_\-\u200b\u2010-\u2015\ufeff]+")
 _OPTION_LETTER = re.compile(r"\s*(?:\(([A-Z])\)|([A-Z])[.)](?=\s))\s*")
 
@@ -75,6 +77,8 @@ def problem_in(row: Mapping[str, Any], fields: Fields) -> object:
         return _prompt(row[_named(row, fields.problem, "--problem-field")])
     for name in PROBLEM_NAMES:
         if (value := value_of(row, name)) is not None:
+            if _is_column(value):
+                raise InputError(_BY_COLUMNS)
             problem = _whole_question(row) if name == "question" else _prompt(value)
             return problem if problem != "" else fields.default_problem or ""
     if transcript := _transcript(row):
@@ -96,6 +100,10 @@ def chain_in(row: Mapping[str, Any], fields: Fields) -> Any:
     if (chain := value_of(row, "chain")) is not None:
         return _reply(chain)
     found = {name: key for name in CHAIN_NAMES[2:] if (key := key_of(row, name))}
+    if "solution" in found and len(found) > 1 and row[found["solution"]] is None:
+        del found["solution"]
+    if found.keys() in ({"response"}, {"completion"}):
+        found |= {"reasoning": key for name in messages.REASONING if (key := key_of(row, name)) and row[key]}
     if (transcript := _transcript(row)) and (not found or messages.has_reply(row[transcript])):
         found["messages"] = transcript
     if found:
@@ -151,7 +159,10 @@ def _whole_question(row: Mapping[str, Any]) -> object:
 
 def _only_chain(row: Mapping[str, Any], found: dict[str, str]) -> Any:
     """A solution is often the reference and not the model's work, so between two candidates nothing is guessed."""
-    chains = {name: _reply(row[key]) for name, key in found.items()}
+    chains: dict[str, Any] = {name: _reply(row[key]) for name, key in found.items()}
+    for name, chain in chains.items():
+        if _are_samples(chain):
+            raise InputError(f'"{found[name]}" seems to hold {len(chain)} chains; give each a row, or name it "steps"')
     if chains.keys() in ({"reasoning", "response"}, {"reasoning", "completion"}):
         reasoning = chains.pop("reasoning")
         (answer,) = chains.values()
@@ -161,6 +172,15 @@ def _only_chain(row: Mapping[str, Any], found: dict[str, str]) -> Any:
         return next(iter(chains.values()))
     first, second, *_ = found.values()
     raise InputError(f'it is ambiguous whether "{first}" or "{second}" holds the chain; choose with --chain-field')
+
+
+def _are_samples(value: object) -> bool:
+    """Several replies to one problem, which would be misread as the steps of one."""
+    return isinstance(value, list) and len(value) > 1 and all(_ENDS_CHAIN.search(str(each)) for each in value)
+
+
+def _is_column(value: object) -> bool:
+    return isinstance(value, Mapping) and bool(value) and all(str(key).isdigit() for key in value)
 
 
 def _is_transcript(value: object) -> bool:

@@ -9,7 +9,7 @@ from symdiag.errors import InputError
 
 _USER, _ASSISTANT = "user", "assistant"
 _ROLES = {"user": _USER, "human": _USER, "assistant": _ASSISTANT, "gpt": _ASSISTANT, "model": _ASSISTANT}
-_REASONING = ("reasoning_content", "reasoning", "thinking")
+REASONING = ("reasoning_content", "reasoning", "thinking")
 
 
 class _Turn(NamedTuple):
@@ -72,8 +72,8 @@ def _turn(number: int, message: object) -> _Turn | None:
     if any(part.get("type") == "tool_result" for part in parts):
         return None
     text = "\n\n".join(filter(None, (_first_text(part, ["text"]) for part in parts if not _is_thought(part))))
-    thoughts = [_first_text(part, [*_REASONING, "text"]) for part in parts if _is_thought(part)]
-    return _Turn(role, with_reasoning(_first_text(message, _REASONING) or "\n\n".join(thoughts), text))
+    thoughts = [_first_text(part, [*REASONING, "text"]) for part in parts if _is_thought(part)]
+    return _Turn(role, with_reasoning(_first_text(message, REASONING) or "\n\n".join(thoughts), text))
 
 
 def _parts(number: int, content: object) -> list[Mapping[str, Any]]:
@@ -84,7 +84,7 @@ def _parts(number: int, content: object) -> list[Mapping[str, Any]]:
 
 
 def _is_thought(part: Mapping[str, Any]) -> bool:
-    return part.get("type") in _REASONING
+    return part.get("type") in REASONING
 
 
 def _first_text(holder: Mapping[str, Any], names: Sequence[str]) -> str:

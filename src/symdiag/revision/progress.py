@@ -1,5 +1,6 @@
 """Whether a rewrite is better than the chain before it, or only pleases the verifier."""
 
+import re
 from collections.abc import Sequence
 
 from symdiag.diagnosis import Diagnosis, Status, Step
@@ -12,21 +13,25 @@ from symdiag.revision.values import failures, numbers_in, refuted_value, results
 _CHECKED = (Status.VERIFIED, Status.PARTIAL, Status.FAILED, Status.PROPAGATED)
 _SMALL_NUMBERS = {str(number) for number in range(13)}
 """These recur by chance."""
+_SUM = re.compile(r"(\d+)\s*[-+×*/]\s*(\d+)\s*=\s*\d+")
 MIN_SHARE_KEPT = 0.5
 """A mended argument may be shorter, but one that keeps less of its checked work than this has skipped it."""
 
 
 def evasion(flagged: Diagnosis, rewrite: Diagnosis) -> str | None:
     """How `rewrite`, in which nothing fails, has only become harder to check than `flagged`. None if it has not."""
-    before, after = _checked(flagged.steps), _checked(rewrite.steps)
+    known = numbers_in([flagged.problem, *(step.text for step in flagged.steps)])
+    before, after = _checked(flagged.steps), [step for step in _checked(rewrite.steps) if not _is_filler(step, known)]
     old = {gist([step.text]) for step in flagged.steps}
     new = [step for step in after if gist([step.text]) not in old]
     if not new:
         return "none of its new steps can be checked"
     unsupported = numbers_in(step.text for step in rewrite.steps if step.status is not Status.WITHDRAWN)
     unsupported -= results_in(step.text for step in new) | _SMALL_NUMBERS
-    for finding in failures(flagged):
-        if (value := refuted_value(flagged, finding)) in unsupported:
+    spoiled = results_in(step.text for step in flagged.steps if step.status is Status.PROPAGATED)
+    spoiled -= results_in(step.text for step in after) | numbers_in([flagged.problem])
+    for value in [*(refuted_value(flagged, finding) for finding in failures(flagged)), *sorted(spoiled)]:
+        if value in unsupported:
             return f"it still uses {value}, and no longer shows where that comes from"
     thinner = len(after) < len(before) and _checked_share(rewrite) < _checked_share(flagged)
     if (thinner or len(after) < MIN_SHARE_KEPT * len(before)) and not (len(after) > 1 and _proves_answer(rewrite)):
@@ -51,6 +56,12 @@ def _proves_answer(diagnosis: Diagnosis) -> bool:
         if any(statement.role is Role.GIVEN for statement in program.statements)
         for statement in program.statements
     )
+
+
+def _is_filler(step: Step, known: set[str]) -> bool:
+    """Whether it holds only sums such as 1 + 1 = 2, of small numbers that nothing before it had."""
+    operands = {number for pair in _SUM.findall(step.text) for number in pair}
+    return bool(operands) and operands.isdisjoint(known) and numbers_in([step.text]) <= _SMALL_NUMBERS
 
 
 def _checked(steps: Sequence[Step]) -> list[Step]:

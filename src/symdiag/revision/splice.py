@@ -12,6 +12,7 @@ from symdiag.diagnosis import RepairScope
 _MARKER = re.compile(
     r"^[ \t#>*_-]{0,8}step ?(\d{1,5})[*_]{0,2}(?:[:)]|\.(?!\d))[*_]{0,2}\s*", re.IGNORECASE | re.MULTILINE
 )
+_FENCED = re.compile(r"\s*```(?:text|markdown|md)?\n((?:(?!```).)+)```\s*", re.DOTALL)
 _SAME_STEP = 0.8
 """How alike two steps must be to count as one, lightly reworded."""
 _COMPARED_CHARACTERS = 400
@@ -59,6 +60,8 @@ def _spliced(steps: Sequence[str], reply: str, start: int, scope: RepairScope) -
 
 def _read(reply: str, *, keep_markers: bool) -> tuple[int | None, tuple[str, ...]]:
     """The number that a reply gives its first step, and its steps. Words before that step are only talk."""
+    if fenced := _FENCED.fullmatch(reply):
+        reply = fenced[1]
     blocks = Blocks(reply)
     markers = [found for found in _MARKER.finditer(reply) if found.start() not in blocks]
     if not markers:

@@ -3,15 +3,18 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import tee
+from dataclasses import replace
+from itertools import chain, islice, tee
 
 from symdiag.chains import files
+from symdiag.chains.fields import KNOWN_NAMES, PROBLEM_NAMES, plain_name
 from symdiag.chains.files import BLANK, Lines, fault_in, joined
 from symdiag.chains.row import Row
 from symdiag.errors import InputError
 
 _GAP = re.compile(f"[{BLANK}]*")
 _ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
+_WRAPPERS = ("data", "rows", "records", "items", "samples", "results", "chains")
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -20,17 +23,46 @@ def read_json(name: str, lines: Lines) -> Iterator[Row]:
     is_document = _is_document(name, (text for _, text in ahead if not _is_blank(text)))
     del ahead  # Or every line would be kept for it.
     if not is_document:
-        return (_line_row(name, number, text) for number, text in lines if not _is_blank(text))
+        rows = (_line_row(name, number, text) for number, text in lines if not _is_blank(text))
+        return _as_records(rows) if _is_named_json(name) else rows
     try:
         whole = joined(name, ((n, "\n" if _is_blank(text) else text) for n, text in lines), files.MAX_ROW_CHARACTERS)
     except InputError as error:
         raise InputError(f"{error}; write one record a line") from None
-    return _Document(name, whole).rows()
+    return _as_records(_Document(name, whole).rows())
 
 
 def object_in(line: str) -> dict[str, object] | None:
     value = _line_row("", 0, line).value
     return value if isinstance(value, dict) else None
+
+
+def _as_records(rows: Iterator[Row]) -> Iterator[Row]:
+    """A document may be one transcript, or keep its records under a name, as in {"data": [...]}."""
+    head = list(islice(rows, 2))
+    if head and _is_message(head[0].value):
+        turns = [*head, *rows]
+        transcript = replace(head[0], value={"messages": [row.value for row in turns]})
+        yield next((row for row in turns if row.fault), transcript)
+    elif len(head) == 1 and (records := _wrapped(head[0].value)):
+        yield from (Row(head[0].file, number, each, unit="row") for number, each in enumerate(records, 1))
+    else:
+        yield from chain(head, rows)
+
+
+def _wrapped(value: object) -> list[object]:
+    if not isinstance(value, dict) or any(plain_name(key) in KNOWN_NAMES for key in value):
+        return []
+    lists = [each for key, each in value.items() if plain_name(key) in _WRAPPERS and isinstance(each, list)]
+    return lists[0] if len(lists) == 1 else []
+
+
+def _is_message(value: object) -> bool:
+    return isinstance(value, dict) and value.keys() >= {"role", "content"} and value.keys().isdisjoint(PROBLEM_NAMES)
+
+
+def _is_named_json(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(".json")
 
 
 def _is_blank(text: str) -> bool:
@@ -52,7 +84,7 @@ def _is_document(name: str, filled_lines: Iterator[str]) -> bool:
     if first == "[":
         return True
     opens = first in ("{", "[]") or _ARRAY_OF_OBJECTS.match(first) is not None
-    if not opens and name.lower().removesuffix(".gz").endswith(".json"):
+    if not opens and _is_named_json(name):
         opens = first.startswith(("[", "{")) and object_in(first) is None
     return opens and object_in(next(filled_lines, "")) is None
 

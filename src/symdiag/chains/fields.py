@@ -102,8 +102,8 @@ def chain_in(row: Mapping[str, Any], fields: Fields) -> Any:
     found = {name: key for name in CHAIN_NAMES[2:] if (key := key_of(row, name))}
     if "solution" in found and len(found) > 1 and row[found["solution"]] is None:
         del found["solution"]
-    if found.keys() in ({"response"}, {"completion"}):
-        found |= {"reasoning": key for name in messages.REASONING if (key := key_of(row, name)) and row[key]}
+    if found.keys() in ({"response"}, {"completion"}) and (thought := _thought(row)):
+        found["reasoning"] = thought
     if (transcript := _transcript(row)) and (not found or messages.has_reply(row[transcript])):
         found["messages"] = transcript
     if found:
@@ -141,6 +141,11 @@ def _named(row: Mapping[str, Any], name: str, flag: str) -> str:
 
 def _transcript(row: Mapping[str, Any]) -> str | None:
     return next((key for name in _TRANSCRIPT_NAMES if (key := key_of(row, name)) and row[key] is not None), None)
+
+
+def _thought(row: Mapping[str, Any]) -> str | None:
+    """The field with a model's thinking. Under such a name there may also be a switch, which is no chain."""
+    return next((key for name in messages.REASONING if (key := key_of(row, name)) and isinstance(row[key], str)), None)
 
 
 def _whole_question(row: Mapping[str, Any]) -> object:

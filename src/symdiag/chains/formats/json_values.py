@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice, tee
+from itertools import chain, tee
 
 from symdiag.chains import files
 from symdiag.chains.fields import KNOWN_NAMES, PROBLEM_NAMES, plain_name
@@ -23,13 +23,12 @@ def read_json(name: str, lines: Lines) -> Iterator[Row]:
     is_document = _is_document(name, (text for _, text in ahead if not _is_blank(text)))
     del ahead  # Or every line would be kept for it.
     if not is_document:
-        rows = (_line_row(name, number, text) for number, text in lines if not _is_blank(text))
-        return _as_records(rows) if _is_named_json(name) else rows
+        return _unwrapped(_line_row(name, number, text) for number, text in lines if not _is_blank(text))
     try:
         whole = joined(name, ((n, "\n" if _is_blank(text) else text) for n, text in lines), files.MAX_ROW_CHARACTERS)
     except InputError as error:
         raise InputError(f"{error}; write one record a line") from None
-    return _as_records(_Document(name, whole).rows())
+    return _unwrapped(_as_transcript(_Document(name, whole).rows()))
 
 
 def object_in(line: str) -> dict[str, object] | None:
@@ -37,32 +36,34 @@ def object_in(line: str) -> dict[str, object] | None:
     return value if isinstance(value, dict) else None
 
 
-def _as_records(rows: Iterator[Row]) -> Iterator[Row]:
-    """A document may be one transcript, or keep its records under a name, as in {"data": [...]}."""
-    head = list(islice(rows, 2))
-    if head and _is_message(head[0].value):
-        turns = [*head, *rows]
-        transcript = replace(head[0], value={"messages": [row.value for row in turns]})
-        yield next((row for row in turns if row.fault), transcript)
-    elif len(head) == 1 and (records := _wrapped(head[0].value)):
-        yield from (Row(head[0].file, number, each, unit="row") for number, each in enumerate(records, 1))
-    else:
-        yield from chain(head, rows)
+def _as_transcript(rows: Iterator[Row]) -> Iterator[Row]:
+    """A document of messages is one row."""
+    for first in rows:
+        if _is_message(first.value):
+            turns = [first, *rows]
+            transcript = replace(first, value={"messages": [turn.value for turn in turns]})
+            yield next((turn for turn in turns if turn.fault), transcript)
+        else:
+            yield from chain([first], rows)
 
 
-def _wrapped(value: object) -> list[object]:
-    if not isinstance(value, dict) or any(plain_name(key) in KNOWN_NAMES for key in value):
-        return []
-    lists = [each for key, each in value.items() if plain_name(key) in _WRAPPERS and isinstance(each, list)]
-    return lists[0] if len(lists) == 1 else []
+def _unwrapped(rows: Iterator[Row]) -> Iterator[Row]:
+    """Records may stand under a name, as in {"data": [...]}."""
+    for row in rows:
+        fields = row.value if isinstance(row.value, dict) else {}
+        lists = [each for name in _WRAPPERS if isinstance(each := fields.get(name), list) and each]
+        if len(lists) == 1 and not any(plain_name(key) in KNOWN_NAMES for key in fields) and _are_records(lists[0]):
+            yield from (Row(row.file, number, each, unit="row") for number, each in enumerate(lists[0], 1))
+        else:
+            yield row
+
+
+def _are_records(values: list[object]) -> bool:
+    return isinstance(values[0], dict) and any(plain_name(key) in KNOWN_NAMES for key in values[0])
 
 
 def _is_message(value: object) -> bool:
     return isinstance(value, dict) and value.keys() >= {"role", "content"} and value.keys().isdisjoint(PROBLEM_NAMES)
-
-
-def _is_named_json(name: str) -> bool:
-    return name.lower().removesuffix(".gz").endswith(".json")
 
 
 def _is_blank(text: str) -> bool:
@@ -84,7 +85,7 @@ def _is_document(name: str, filled_lines: Iterator[str]) -> bool:
     if first == "[":
         return True
     opens = first in ("{", "[]") or _ARRAY_OF_OBJECTS.match(first) is not None
-    if not opens and _is_named_json(name):
+    if not opens and name.lower().removesuffix(".gz").endswith(".json"):
         opens = first.startswith(("[", "{")) and object_in(first) is None
     return opens and object_in(next(filled_lines, "")) is None
 

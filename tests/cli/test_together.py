@@ -37,6 +37,14 @@ def test_stored_results_can_be_repaired(symdiag, server):
     assert [each["outcome"] for each in run.results] == ["repaired", "unflagged"]
 
 
+def test_a_rewritten_chain_keeps_its_gold_answer_and_not_its_grade(symdiag, server):
+    row = {"problem": "What is 7 × 8?", "chain": "7 × 8 = 54.", "answer": 56, "answer_correct": False}
+    Path("in.jsonl").write_text(json.dumps(row))
+    flags = ["--writer", "pen", "--base-url", server.url, "--keep", "answer,answer_correct"]
+    symdiag("repair", "in.jsonl", *flags, "-o", "out.jsonl")
+    assert symdiag("corpus", "diagnose", "out.jsonl").results[0]["columns"]["answer_correct"] is True
+
+
 def test_a_writer_on_its_own_server_needs_no_batch(symdiag, server):
     run = symdiag("repair", "in.jsonl", "--writer", "pen", "--writer-base-url", server.url, "--batch-dir", "batch")
     assert (run.code, len(server.bodies)) == (0, 1)

@@ -23,6 +23,8 @@ from symdiag.chains.traces import Steps
 from symdiag.errors import InputError
 
 _USUAL_FIELDS = Fields()
+_OF_ONE_CHAIN = ("first_error", "unfaithful", "answer_correct", "label", "final_answer_correct", "mistake_index")
+"""Labels, which do not hold for a chain once it has been rewritten."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +85,10 @@ def _unpacked(row: dict[str, Any]) -> dict[str, Any]:
     steps, kept = row.get("steps"), row.get("columns")
     if isinstance(steps, list):
         steps = [step.get("text") if isinstance(step, dict) else step for step in steps]
-    return {**(kept if isinstance(kept, dict) else {}), **row, "steps": steps}
+    stale = _OF_ONE_CHAIN if row.get("best") else ()
+    kept = {name: value for name, value in kept.items() if name not in stale} if isinstance(kept, dict) else {}
+    own = {name: row[name] for name in ("id", "problem", THINKING_STEPS) if name in row}
+    return {**row, **kept, **own, "steps": steps}
 
 
 def _count(value: object, steps: int) -> int:

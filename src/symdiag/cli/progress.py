@@ -19,7 +19,7 @@ def progress_bar(files: Sequence[str], *, to_file: bool, done: int = 0) -> Itera
     from rich.console import Console
 
     total = _line_count(files)
-    columns = (
+    columns: tuple[progress.ProgressColumn | str, ...] = (
         progress.BarColumn(),
         progress.TextColumn("{task.completed:,} chains" if total is None else "{task.completed:,} of {task.total:,}"),
         progress.TimeElapsedColumn(),

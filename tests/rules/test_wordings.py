@@ -90,6 +90,15 @@ INEQUALITIES = [
 ]
 
 SOUND = [
+    "Find the pairs $(x, y)$ with $x^2 + (y - 1)^2 = 5$. @ The pairs that satisfy the equation lie around $(0, 1)$.",
+    "So 35 is divisible by 5 (5 × 7), and is not prime.",
+    "We need the last digit of $7^2 = 49$. | The last digit of $7^2 = 49$, which is 9, recurs.",
+    "The last digit of $7^2 = 49$ is 9.",
+    "It is the same as the last digit of $(2 \\cdot 7)^2 = 14^2$.",
+    "So $b = 5$ does not satisfy the condition $5 \\le 30 < 5^2$.",
+    "We solve $t^2 + 4t - 2000 = 0$. | The positive root is: $t = \\frac{85.5}{2}$.",
+    "Then:\n$$a + 2b = 3$$\n$$a + 4b = 5$$\n$$a + 8b = 20$$ | Subtract the first equation from the second:\n"
+    "$$(a + 4b) - (a + 2b) = 5 - 3$$",
     "Adding 3 hours to 11, we get 2.",
     "Adding 45 minutes to 2 hours gives 2 hours and 45 minutes.",
     "Adding 10% to 50 gives 55.",

@@ -14,7 +14,7 @@ from symdiag.translate.rules.mathematics.ledger import Fact, Ledger, Standing
 from symdiag.translate.rules.mathematics.mentions import Mention
 from symdiag.translate.rules.mathematics.slips import Inquiry
 from symdiag.translate.rules.mathematics.stated import Slip, Stated
-from symdiag.translate.rules.mathematics.witness import Equation
+from symdiag.translate.rules.mathematics.witness import Equation, solutions
 from symdiag.translate.rules.notation.numerals import RefusedError
 
 MAX_UNKNOWNS = 10
@@ -191,6 +191,8 @@ class Algebra:
         link, equation, point = stated.link, stated.equation, self.ledger.at(stated.equation.names)
         if self.draft.slips and not self.draft.carriers.keys().isdisjoint(numbers_in(stated.formula)):
             return True
+        if self._is_rounded_root(stated):
+            return True
         if any(not self.ledger.knows(name) for name in equation.names - equation.right.names):
             return False
         left, right = estimate(equation.left, point), estimate(equation.right, point)
@@ -209,6 +211,16 @@ class Algebra:
         pairs = [(one, other) for one in link.left.readings(conventions) for other in link.right.readings(conventions)]
         others = (self.state(stated.mention, link, stated.place, *pair).equation for pair in pairs[1:_MAX_READINGS])
         return any(other.holds(self.ledger.at(other.names)) for other in others)
+
+    def _is_rounded_root(self, stated: Stated) -> bool:
+        """Whether it gives, to the digits written, any root of a recent equation, and not only the one in hand."""
+        subject, value, side = stated.equation.left, stated.equation.right, stated.link.right
+        if not isinstance(subject, Sym) or value.names or not precision.decimals(side):
+            return False
+        given, width = estimate(value), precision.slack(side, value, self.calculator.exact)
+        recent = (old.equation for old in self.history[-_INTERRUPTED:] if old.equation.names == subject.names)
+        roots = (point[subject.name] for each in recent if not each.is_linear for point in solutions([each]))
+        return given is not None and any(abs(root - given) < width for root in roots)
 
     def _accuse(self, stated: Stated, slip: Slip) -> None:
         equation, sentence = stated.equation, stated.mention.sentence.number

@@ -15,7 +15,7 @@ DOUBT = Phrases(
     """wrongly, incorrectly, mistakenly, erroneously, claim-, not true that, false that, is it, wrote that, said,
     thought, maybe, perhaps, mistake, error, would mean, would imply, would require, check that, verify that, i wrote,
     tempting, tempted, naively, the student, i had, i got, whether, check if, see if, suppose, assume,
-    to show, to prove"""
+    to show, to prove, not satisfy, doesn't satisfy, fails to satisfy, violates"""
 )
 """Before a formula in its clause, these mean that the writer does not stand by it."""
 CONDITION = Phrases(

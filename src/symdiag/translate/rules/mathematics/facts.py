@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from symdiag.logic.terms import ONE, App, Bind, Sym, Term, app, conjoin, disjoin, negate, num
 from symdiag.translate.rules.mathematics import cues
+from symdiag.translate.rules.mathematics.estimates import exact_value
 from symdiag.translate.rules.mathematics.mentions import Sentence
 from symdiag.translate.rules.mathematics.patterns import (
     Match,
@@ -185,9 +186,12 @@ def facts_in(sentence: Sentence) -> Iterator[NumberFact]:
 
 
 def _ends_fact(parts: list[Part], found: Match) -> bool:
-    """In `2, 3 and 9 is not`, the last of the list starts another clause."""
+    """In `2, 3 and 9 is not`, and in `the last digit of 9^2 = 81`, the last number starts another clause."""
     is_subject = len(found.slots[-1]) > 1 and [part.word for part in parts[found.end : found.end + 1]] == ["is"]
-    return ends_clause(parts, found.end) and not is_subject
+    terms = [side.term for slot in found.slots[-2:] for side in slot if side.term]
+    is_one_formula = len(terms) == 2 and parts[found.end - 1].index == parts[found.end - 2].index
+    is_worked_out = is_one_formula and exact_value(terms[0]) == exact_value(terms[1])
+    return ends_clause(parts, found.end) and not is_subject and not is_worked_out
 
 
 def _clause(parts: list[Part], start: int) -> list[Part]:

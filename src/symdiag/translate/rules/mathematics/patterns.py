@@ -9,6 +9,7 @@ In a pattern, `a|b` is either word, and `a?` may be left out. A capital is a slo
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Generic, TypeAlias, TypeVar
 
 from symdiag.translate.rules.mathematics import precision
@@ -16,7 +17,7 @@ from symdiag.translate.rules.mathematics.estimates import exact_value
 from symdiag.translate.rules.mathematics.mentions import EXPRESSION, NEW_LINE, Mention, Phrases, Sentence
 from symdiag.translate.rules.notation.formulas import Side
 from symdiag.translate.rules.notation.sentences import Run
-from symdiag.translate.rules.notation.signs import vocabulary
+from symdiag.translate.rules.notation.signs import Kind, vocabulary
 
 Meaning = TypeVar("Meaning")
 Pattern: TypeAlias = tuple[tuple[frozenset[str], str, bool], ...]
@@ -155,4 +156,6 @@ def _fits(side: Side, slot: str) -> bool:
         return slot == "E" or (side.is_closed and (slot != "A" or side.term.depth == 1))
     if side.term.names or side.choices or (value := exact_value(side.term)) is None:
         return False
+    if any(one.kind is Kind.NUMBER and two.kind is Kind.OPEN and two.spaced for one, two in pairwise(side.tokens)):
+        return False  # In `divisible by 3 (3 × 9)`, the bracket is a remark.
     return slot == "N" or (value >= 0 and value.denominator == 1 and not precision.decimals(side))

@@ -1,6 +1,7 @@
 """When an equation that does not hold is a mistake, and not a new condition or a new use of its letters."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 from symdiag.logic.program import PROBLEM
 from symdiag.logic.terms import ONE, ZERO, App, Sym, app, num
@@ -120,14 +121,18 @@ class Inquiry:
         return is_recent and not (steps and self.is_after_slip)
 
     def _is_explained(self) -> bool:
-        """Whether it restates, or picks among the solutions of, an earlier equation in the same unknowns."""
+        """Whether it restates, combines, or picks among the solutions of, earlier equations in the same unknowns."""
         equation = self.stated.equation
         rivals = [old.equation for old in self.history[-_REMEMBERED:] if old.equation.names == equation.names]
         if len(equation.names) == 1 and not equation.is_linear:
             rivals = [rival for rival in rivals if not rival.is_linear or rival.left.depth > 1]
             return any(solve([equation, rival], {}) is not None for rival in dict.fromkeys([*rivals[-5:], *rivals[:2]]))
         points = list(solutions([equation])) if rivals else []
-        return any(all(rival.holds(point) for point in points) for rival in rivals)
+        if any(all(rival.holds(point) for point in points) for rival in rivals):
+            return True
+        # It may combine two equations of a system that a third has made unsolvable.
+        pairs = combinations(rivals[-_NEARBY:], 2) if equation.is_linear and len(equation.names) > 1 else ()
+        return any(equation.holds(point) for pair in pairs for point in solutions(pair))
 
     def _lead(self, earlier: Stated) -> Lead:
         words, unit = self.stated.mention.words_since(earlier.mention), unit_of(earlier.mention.formula.sides[-1])

@@ -17,7 +17,11 @@ OFFERS = Phrases(
     """solutions are, solution is, solutions that satisfy, satisfy the equation, satisfy the original,
     satisfy the given, valid pairs are, valid solutions, solutions to the, is a solution, are solutions"""
 )
-_REJECTS = Phrases("not, no, none, doesn't, don't, check, whether, if, try, test, candidate-, possible, potential")
+_REJECTS = Phrases(
+    "not, no, none, doesn't, don't, check, whether, if, try, test, candidate-, possible, potential, center, centre"
+)
+_INTRODUCES = Phrases("is, are, and, or, namely, only, pair-, triple-, solution-, so, thus, hence, therefore, that")
+"""After any other word, as in `with centre (3, 3)`, a tuple is something else."""
 _MAX_LISTED = 20
 
 
@@ -43,6 +47,7 @@ class System:
             if (
                 len(values) == len(self.unknowns)
                 and not any(value.names for value in values)
+                and (not cues.content(mention.before[-1:]) or _INTRODUCES.end(mention.before))
                 and not cues.is_denied(mention)
             ):
                 yield mention, substitute(self.equations, dict(zip(self.unknowns, values, strict=True)))

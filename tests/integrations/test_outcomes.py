@@ -113,6 +113,10 @@ def test_a_problem_of_one_move_earns_only_if_the_move_is_told():
     assert outcome(EQUATION, "Subtracting and dividing gives x = 5.") == "no_work"
 
 
+def test_padding_is_no_work_for_meeting_a_2_in_the_problem():
+    assert outcome("How many edges has a 2-coloured tetrahedron?", ["2 + 2 = 4.", "10 - 4 = 6.", "So 6."]) == "no_work"
+
+
 def test_work_that_does_not_lead_to_the_answer_earns_nothing():
     assert outcome(CRATES, [*SOUND[:2], "The answer is 42."]) in ("no_work", "refuted")
 

@@ -19,12 +19,13 @@ def progress_bar(files: Sequence[str], *, to_file: bool, done: int = 0) -> Itera
     from rich.console import Console
 
     total = _line_count(files)
-    columns: tuple[progress.ProgressColumn | str, ...] = (
+    columns: list[progress.ProgressColumn | str] = [
         progress.BarColumn(),
         progress.TextColumn("{task.completed:,} chains" if total is None else "{task.completed:,} of {task.total:,}"),
         progress.TimeElapsedColumn(),
-        *([] if total is None else [progress.TimeRemainingColumn(), "left"]),
-    )
+    ]
+    if total is not None:
+        columns += [progress.TimeRemainingColumn(), "left"]
     console = Console(stderr=True, soft_wrap=True)
     with progress.Progress(
         *columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=4

@@ -76,7 +76,8 @@ class Flow:
             return True
         known, used, made = set(self.given), set[Fraction](), set[Fraction]()
         for link in reversed(calculations):
-            if link.operands & made or (link.operands & known and link.operands - _UNSAID <= known):
+            goes_on = link.operands & made and used - _UNSAID
+            if goes_on or (link.operands & known and link.operands - _UNSAID <= known):
                 used |= link.operands & self.given
                 made |= link.results
                 known |= link.results

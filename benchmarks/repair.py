@@ -38,9 +38,7 @@ SMALL_SETS = {"gsm8k-reference": (74, 200), "mistake-arithmetic": (22, 70)}
 """How many problems to draw from each set, and the most characters in one: a CPU reads only a few words a second."""
 STRONG_CHAINS = {"flawed": 20, "clean": 10}
 
-_CRITIQUE = (
-    "Review your solution. Is every step correct? Start with Yes or No. Then give one short reason."
-)
+_CRITIQUE = "Review your solution. Is every step correct? Start with Yes or No. Then give one short reason."
 
 
 @dataclass(frozen=True)

@@ -12,5 +12,5 @@ def require(module: str, *, extra: str) -> Any:
         return import_module(module)
     except ImportError as error:
         raise InputError(
-            f"this needs SymDiag's {extra} extra ({error}); in a checkout of SymDiag, run: pip install \".[{extra}]\""
+            f'this needs SymDiag\'s {extra} extra ({error}); in a checkout of SymDiag, run: pip install ".[{extra}]"'
         ) from None

@@ -26,6 +26,8 @@ def evasion(flagged: Diagnosis, rewrite: Diagnosis) -> str | None:
     new = [step for step in after if gist([step.text]) not in old]
     if not new:
         return "none of its new steps can be checked"
+    if len(after) > 1 and _proves_answer(rewrite):
+        return None
     unsupported = numbers_in(step.text for step in rewrite.steps if step.status is not Status.WITHDRAWN)
     unsupported -= results_in(step.text for step in new) | _SMALL_NUMBERS
     spoiled = results_in(step.text for step in flagged.steps if step.status is Status.PROPAGATED)
@@ -34,7 +36,7 @@ def evasion(flagged: Diagnosis, rewrite: Diagnosis) -> str | None:
         if value in unsupported:
             return f"it still uses {value}, and no longer shows where that comes from"
     thinner = len(after) < len(before) and _checked_share(rewrite) < _checked_share(flagged)
-    if (thinner or len(after) < MIN_SHARE_KEPT * len(before)) and not (len(after) > 1 and _proves_answer(rewrite)):
+    if thinner or len(after) < MIN_SHARE_KEPT * len(before):
         return "less of it can be checked"
     return None
 
@@ -49,7 +51,7 @@ def merit(flagged: Round) -> tuple[float, ...]:
 
 
 def _proves_answer(diagnosis: Diagnosis) -> bool:
-    """Whether the final answer was proved from the problem, so that a shorter way to it hides nothing."""
+    """Whether the final answer was proved from the problem, so that another way to it hides nothing."""
     return any(
         statement.role is Role.ANSWER and diagnosis.steps[statement.step - 1].status is Status.VERIFIED
         for program in map(read_program, diagnosis.programs.values())

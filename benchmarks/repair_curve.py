@@ -69,7 +69,7 @@ def plot(experiments: dict[str, Curves], path: Path) -> None:
             places = [number + 0.05 * (index - (len(curves) - 1) / 2) for number in ROUNDS]
             label, style = ARMS[arm]
             axes.errorbar(places, [100 * each.value for each in found], errors, fmt=style, label=label, elinewidth=0.7)
-        axes.set(title=title, xlabel="round", xticks=ROUNDS, ylim=(0, 100))
+        axes.set(title=title, xlabel="round", xticks=ROUNDS, ylim=(0, 104))
         axes.spines[["top", "right"]].set_visible(False)
     panels[0].set_ylabel("right answers, % (95% interval)")
     panels[0].legend(frameon=False, loc="upper left")

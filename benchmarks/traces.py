@@ -15,7 +15,7 @@ from typing import Any
 from sample import read_rows
 
 from symdiag.chains.traces import Steps
-from symdiag.diagnosis import Status
+from symdiag.diagnosis import CHECKED
 from symdiag.pipeline import diagnose
 
 TOKEN = "Wait, that's wrong."
@@ -27,7 +27,6 @@ DISGUISES: dict[str, Callable[[list[str], int], list[str] | Steps]] = {
     "a retraction after every step": lambda steps, at: [f"{step}\n{TOKEN}" for step in steps],
 }
 LENGTHS = (25_000, 50_000, 100_000, 200_000)
-_CHECKED = (Status.VERIFIED, Status.PARTIAL, Status.FAILED, Status.PROPAGATED)
 
 
 def rows(data: Path, *splits: str) -> Iterator[dict[str, Any]]:
@@ -38,7 +37,7 @@ def rows(data: Path, *splits: str) -> Iterator[dict[str, Any]]:
 def sound(folder: Path, limit: int) -> None:
     paths = sorted(folder.glob("*.txt"))[:limit]
     diagnoses = [diagnose(*path.read_text(encoding="utf-8").split("\n=====\n")) for path in paths]
-    checked = sum(any(step.status in _CHECKED for step in each.steps) for each in diagnoses)
+    checked = sum(any(step.status in CHECKED for step in each.steps) for each in diagnoses)
     flagged = [path.stem for path, each in zip(paths, diagnoses, strict=True) if each.first_error]
     print(f"{len(paths)} traces, {checked} with a checked step, {len(flagged)} flagged", *flagged)
 

@@ -33,6 +33,10 @@ class Status(StrEnum):
     NO_CLAIM = "no_claim"
 
 
+CHECKED = (Status.VERIFIED, Status.PARTIAL, Status.FAILED, Status.PROPAGATED)
+"""The statuses of a standing step in which something was decided."""
+
+
 class Attribution(StrEnum):
     REASONING_ERROR = "reasoning_error"
     TRANSLATION_ERROR = "translation_error"

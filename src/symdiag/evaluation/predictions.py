@@ -6,7 +6,7 @@ from functools import partial
 
 from symdiag.batch import pools
 from symdiag.batch.runner import describe
-from symdiag.diagnosis import Diagnosis, Status, Verdict
+from symdiag.diagnosis import CHECKED, Diagnosis, Verdict
 from symdiag.errors import SymDiagError
 from symdiag.evaluation import blind
 from symdiag.evaluation.answers import AnswerMatching
@@ -15,8 +15,6 @@ from symdiag.history import Assessment
 from symdiag.llm import Pending
 from symdiag.revision.symbolic import assessment_of
 from symdiag.revision.verifier import Case, Verifier
-
-_CHECKED = (Status.VERIFIED, Status.PARTIAL, Status.FAILED, Status.PROPAGATED)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -42,7 +40,7 @@ class Prediction:
             score=assessment.score,
             reason=assessment.reason,
             verdict=diagnosis.verdict if diagnosis else None,
-            checked_steps=sum(step.status in _CHECKED for step in diagnosis.steps) if diagnosis else None,
+            checked_steps=sum(step.status in CHECKED for step in diagnosis.steps) if diagnosis else None,
         )
 
 

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from symdiag.diagnosis import Diagnosis, Status, Step
+from symdiag.diagnosis import CHECKED, Diagnosis, Status, Step
 from symdiag.history import Round
 from symdiag.logic.program import Role
 from symdiag.logic.reader import read_program
 from symdiag.revision.splice import gist
 from symdiag.revision.values import failures, numbers_in, refuted_value, results_in
 
-_CHECKED = (Status.VERIFIED, Status.PARTIAL, Status.FAILED, Status.PROPAGATED)
 _SMALL_NUMBERS = {str(number) for number in range(13)}
 """These recur by chance."""
 _SUM = re.compile(r"(\d+)\s*[-+×*/]\s*(\d+)\s*=\s*\d+")
@@ -67,7 +66,7 @@ def _is_filler(step: Step, known: set[str]) -> bool:
 
 
 def _checked(steps: Sequence[Step]) -> list[Step]:
-    return [step for step in steps if step.status in _CHECKED]
+    return [step for step in steps if step.status in CHECKED]
 
 
 def _checked_share(diagnosis: Diagnosis) -> float:

@@ -40,7 +40,9 @@ def test_the_other_example_chains_have_their_verdicts(symdiag):
 def test_the_example_programs_have_their_verdicts(symdiag, engine):
     run = symdiag("verify", *sorted(EXAMPLES.glob("*.pl")), "--format", "jsonl", "--engine", engine)
     verdicts = {result["id"]: (result["verdict"], result["first_error"]) for result in run.results}
-    assert (run.code, verdicts) == (0, {"discount": ("faithful", None), "seating": ("unfaithful", 2)})
+    nonlinear = ("inconclusive", None) if engine == "prolog" else ("unfaithful", 2)
+    expected = {"discount": ("faithful", None), "seating": ("unfaithful", 2), "squares": nonlinear}
+    assert (run.code, verdicts) == (0, expected)
 
 
 def test_a_broken_program_names_its_line_and_spares_the_others(symdiag):

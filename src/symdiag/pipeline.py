@@ -13,7 +13,8 @@ from symdiag.engines.solver import require
 from symdiag.errors import InputError
 from symdiag.logic.reader import read_program
 from symdiag.translate import rules
-from symdiag.verify.verification import conclude, located, verify
+from symdiag.verify.prover import Prover
+from symdiag.verify.verification import conclude, located, verify, verify_with
 
 if TYPE_CHECKING:
     from symdiag.llm import Model
@@ -46,9 +47,14 @@ def diagnose(
 
 def by_rules(problem: str, steps: Sequence[str], engine: str) -> Settlement:
     readings = rules.read(problem, steps)
-    verifications = {"literal": verify(readings.literal, engine, BRISK)}
-    if verifications["literal"].failures and readings.charitable is not readings.literal:
-        verifications["charitable"] = verify(readings.charitable, engine, BRISK)
+    literal, charitable = readings.literal, readings.charitable
+    prover = Prover(literal.signature, engine, BRISK)
+    verifications = {"literal": verify_with(prover, literal)}
+    if verifications["literal"].failures and charitable is not literal:
+        # The two readings share most of their formulas, and so most of their queries.
+        is_alike = charitable.signature == literal.signature
+        prover = prover if is_alike else Prover(charitable.signature, engine, BRISK)
+        verifications["charitable"] = verify_with(prover, charitable)
     return of_readings(verifications, len(steps))
 
 

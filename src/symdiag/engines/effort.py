@@ -66,7 +66,7 @@ BRISK = Effort(
     expansion=Allowance(3_000, 6_000, 300),
     enumeration=Allowance(200_000, 200_000, 20_000),
     engines=Budget(0.05, 0.3),
-    sympy_seconds=1.5,
+    sympy_seconds=0.8,
     identity_nodes=50,
     decides_in_process=True,
 )

@@ -4,7 +4,7 @@ A state is one integer, with a bit for each value that each unknown may still ta
 """
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ class Constraint(NamedTuple):
     """The bits of its unknowns."""
     narrow: Callable[[int], int]
     """A state less some values that it rules out, or `IMPOSSIBLE`. It is exact where its unknowns are settled."""
+    mask: int | None = None
+    """If it only rules out some values, whatever the others are: all the bits but theirs."""
 
 
 def scope_of(constraints: Sequence[Constraint]) -> int:
@@ -29,7 +31,7 @@ def scope_of(constraints: Sequence[Constraint]) -> int:
 def one_of(scope: int, allowed: int) -> Constraint:
     """One unknown has one of the `allowed` values."""
     kept = ~scope | allowed
-    return Constraint(scope, lambda state: state & kept if state & allowed else IMPOSSIBLE)
+    return Constraint(scope, lambda state: state & kept if state & allowed else IMPOSSIBLE, kept)
 
 
 def table(scope: int, rows: Sequence[tuple[int, int]]) -> Constraint:
@@ -46,6 +48,8 @@ def table(scope: int, rows: Sequence[tuple[int, int]]) -> Constraint:
 
 
 def all_of(parts: Sequence[Constraint]) -> Constraint:
+    if len(parts) == 1:
+        return parts[0]
     steps = [part.narrow for part in parts]
 
     def narrow(state: int) -> int:
@@ -54,7 +58,7 @@ def all_of(parts: Sequence[Constraint]) -> Constraint:
                 break
         return state
 
-    return parts[0] if len(parts) == 1 else Constraint(scope_of(parts), narrow)
+    return Constraint(scope_of(parts), narrow)
 
 
 def any_of(parts: Sequence[Constraint]) -> Constraint:
@@ -91,10 +95,15 @@ def all_different(offsets: Sequence[int], width: int) -> Constraint:
     return Constraint(ones * spread, narrow)
 
 
-def solve(constraints: Sequence[Constraint], unknowns: Sequence[int]) -> int:
+def solve(given: Sequence[Constraint], unknowns: Sequence[int]) -> int:
     """A settled state that satisfies them, or `IMPOSSIBLE`. `unknowns` has the bits of each, which lie side by side."""
-    start = sum(unknowns) or 1
-    firsts = sum([bits & -bits for bits in unknowns])
+    start, constraints = sum(unknowns) or 1, []
+    for scope, narrow, mask in given:
+        if mask is None:
+            constraints.append((scope or ~0, narrow))
+        elif not (start := start & mask) & scope:
+            return IMPOSSIBLE
+    firsts = _firsts(tuple(unknowns))
     pending = [(start, ~0)]
     troublesome: list[int] = []
     for _ in range(_MAX_BRANCHES):
@@ -120,18 +129,23 @@ def needed(constraints: Sequence[Constraint], unknowns: Sequence[int], solution:
     """The bits of the unknowns that could not take just any other value."""
     found = 0
     for bits in unknowns:
-        tests = [narrow for scope, narrow in constraints if scope & bits]
+        tests = [narrow for scope, narrow, _ in constraints if scope & bits]
         values = [1 << at for at in range((bits & -bits).bit_length() - 1, bits.bit_length())]
         if not all(test(solution & ~bits | value) for test in tests for value in values):
             found |= bits
     return found
 
 
-def _narrowed(constraints: Sequence[Constraint], state: int, changed: int) -> int:
+@lru_cache(maxsize=8)
+def _firsts(unknowns: tuple[int, ...]) -> int:
+    return sum(bits & -bits for bits in unknowns)
+
+
+def _narrowed(constraints: Sequence[tuple[int, Callable[[int], int]]], state: int, changed: int) -> int:
     while changed:
         before = state
         for scope, narrow in constraints:
-            if (scope & changed or not scope) and not (state := narrow(state)):
+            if scope & changed and not (state := narrow(state)):
                 return IMPOSSIBLE
         changed = before ^ state
     return state

@@ -1,14 +1,16 @@
 """What an engine is asked, and what it may answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
-from typing import Protocol
+from types import MappingProxyType
+from typing import Any, NamedTuple, Protocol
 
 from symdiag.logic.program import Signature
 from symdiag.logic.terms import Term
 
 EXACT, PROLOG, Z3, SYMPY = "exact", "prolog", "z3", "sympy"
+_NOTHING: Mapping[Term, Any] = MappingProxyType({})
 
 
 class Answer(Enum):
@@ -17,14 +19,13 @@ class Answer(Enum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     answer: Answer
     engine: str = EXACT
     reason: str = ""
     """Why the answer is unknown."""
-    model: Mapping[Term, Term] = field(default_factory=dict)
-    rounded: Mapping[Term, str] = field(default_factory=dict)
+    model: Mapping[Term, Term] = _NOTHING
+    rounded: Mapping[Term, str] = _NOTHING
     """The irrational values of the model, as decimals."""
     abstracted: bool = False
     """The engine treated some operator as an arbitrary function, so `SAT` is only a candidate."""

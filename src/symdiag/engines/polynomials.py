@@ -6,7 +6,7 @@ Two terms with the same form are equal wherever both are defined. Different form
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import itemgetter
 from typing import TypeAlias
 
@@ -20,7 +20,6 @@ Monomial: TypeAlias = frozenset[tuple[Term, Number]]
 Polynomial: TypeAlias = dict[Monomial, Number]
 Ratio: TypeAlias = tuple[Polynomial, Polynomial]
 
-_spelling = lru_cache(maxsize=1024)(format_term)
 _IN_EQUATIONS = frozenset({"=", "+", "-", "*", "/", "^", "neg", "sqrt", "pi", "exp", "ln", "sin", "cos", "abs"})
 _MAX_EQUATIONS = 16
 _HALF = Num(Fraction(1, 2))
@@ -126,7 +125,7 @@ def _term(polynomial: Polynomial) -> Term:
 
 
 def _ordered(terms: list[Term]) -> list[Term]:
-    return sorted(terms, key=_spelling) if len(terms) > 1 else terms
+    return sorted(terms, key=format_term) if len(terms) > 1 else terms
 
 
 def _ratio_term(ratio: Ratio) -> Term:

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from math import prod
+from operator import lshift
 from typing import Any, TypeAlias
 
 from symdiag.engines import narrowing
@@ -35,12 +36,17 @@ _Scope: TypeAlias = Mapping[str, Term]
 _Rows: TypeAlias = list[tuple[tuple[int, ...], int]]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False)
 class _Unknown:
     term: Term
     values: Sequence[Any]
     offset: int
     bits: int
+
+    @cached_property
+    def equals(self) -> list[Constraint]:
+        """For each of its values, that it has that one."""
+        return [narrowing.one_of(self.bits, 1 << self.offset + at) for at in range(len(self.values))]
 
 
 @dataclass(slots=True)
@@ -134,11 +140,8 @@ class Puzzles:
             return self._all(formula, {}, truth=True)
         unknown = self._unknown(chosen[0], {})
         cases = [
-            [
-                narrowing.one_of(unknown.bits, 1 << unknown.offset + at),
-                *self._by_cases(substitute(formula, {chosen[0].name: member})),
-            ]
-            for at, member in enumerate(unknown.values)
+            [case, *self._by_cases(substitute(formula, {chosen[0].name: member}))]
+            for case, member in zip(unknown.equals, unknown.values, strict=True)
         ]
         return _joined(cases, every=False)
 
@@ -161,8 +164,7 @@ class Puzzles:
         """Constraints that together say that `formula` has this truth."""
         self._fuel.spend(1)
         if isinstance(formula, (Sym, Call)):
-            unknown = self._unknown(formula, scope)
-            return [narrowing.one_of(unknown.bits, 1 << unknown.offset + truth)]
+            return [self._unknown(formula, scope).equals[truth]]
         if isinstance(formula, Bind):
             return self._quantified(formula, scope, truth=truth)
         assert isinstance(formula, App)
@@ -177,6 +179,10 @@ class Puzzles:
                 return _joined(each, every=not truth)
             case "=", (left, App("true" | "false") as right):
                 return self._all(left, scope, truth=truth == (right == TRUE))
+            case "=", (Sym() | Call() as left, Atom() as member) if left.name not in scope:
+                unknown = self._unknown(left, scope)
+                bit = 1 << unknown.offset + unknown.values.index(member)
+                return [narrowing.one_of(unknown.bits, bit if truth else unknown.bits ^ bit)]
             case "iff" | "xor" as op, (left, right):
                 alike = truth == (op == "iff")
                 each = [
@@ -254,8 +260,9 @@ class Puzzles:
         if not unknowns:
             return narrowing.all_of([]) if self._compile(shape)({}) == truth else narrowing.any_of([])
         *others, last = unknowns
+        ones = [1 << other.offset for other in others]
         rows = [
-            (sum([1 << other.offset + at for other, at in zip(others, case, strict=True)]), allowed << last.offset)
+            (sum(map(lshift, ones, case)), allowed << last.offset)
             for case, allowed in self._rows(shape, tuple(unknown.values for unknown in unknowns), truth=truth)
         ]
         if not others:

@@ -20,7 +20,7 @@ from symdiag.engines.workers import working_time
 from symdiag.engines.z3_engine import Z3Engine
 from symdiag.errors import EngineUnavailableError, InputError
 from symdiag.logic.arithmetic import MAX_BITS, NoValueError
-from symdiag.logic.evaluate import as_term, members_of_sort
+from symdiag.logic.evaluate import as_term, calculate, is_calculation, members_of_sort
 from symdiag.logic.operators import NUMERIC, RELATIONS
 from symdiag.logic.program import Signature
 from symdiag.logic.terms import FALSE, TRUE, ZERO, App, Call, Num, Sym, Term, conjoin, conjuncts, negate, walk
@@ -44,6 +44,7 @@ _NOT_TRUE = App("not", (TRUE,))
 _PREFIXES_TRIED = 4
 _FEW_PREMISES = 12
 _ANSWERS_KEPT = 500
+_PLAIN_NODES = 200
 _OUT_OF_TIME = Outcome(Answer.UNKNOWN, reason="the time for this claim ran out")
 _TOO_LARGE = Outcome(Answer.UNKNOWN, reason=f"it is too large to compute (numbers are limited to {MAX_BITS:,} bits)")
 
@@ -79,6 +80,10 @@ class Solver:
         self._answers: dict[object, Outcome] = {}
         self._decided: dict[tuple[Term, ...], Outcome] = {}
         self._prolog: list[Engine] | None = None
+        self.begin_program()
+
+    def begin_program(self) -> None:
+        """Start with full patience. What was worked out so far is kept."""
         self._exhausted = 0
         self._has_insisted = False
         self._prolog_gave_up = 0
@@ -130,6 +135,14 @@ class Solver:
                 del self._answers[next(iter(self._answers))]
             self._answers[question] = outcome
         return outcome
+
+    def computes_to_true(self, formula: Term) -> bool:
+        """Most claims are plain calculations, which are defined if they can be computed, and need no query."""
+        with suppress(NoValueError):
+            if formula.size <= _PLAIN_NODES and is_calculation(formula) and calculate(formula):
+                self.engines_used.add(EXACT)
+                return True
+        return False
 
     def _count_if_slow(self, began: float) -> None:
         if (taken := working_time() - began) > _SLOW_QUERY_SECONDS:
@@ -264,7 +277,7 @@ class Solver:
         if not _is_oversized(whole) and self._exhausted < PATIENCE and working_time() < self._deadline:
             settled = self._reducer.rewrite(Reduction(formulas), self._calculus.settle_equations)
             if settled.residue != formulas and not (last := self._decide_all(settled)).unknown:
-                return replace(last, engine=SYMPY)
+                return last._replace(engine=SYMPY)
         reason = "it is not finite-domain, linear or Boolean" if self._choice == PROLOG else "no engine can express it"
         return outcome or Outcome(Answer.UNKNOWN, reason=reason)
 

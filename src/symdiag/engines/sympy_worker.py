@@ -22,6 +22,8 @@ _FUNCTIONS: dict[str, Any] = {
     },
 }
 _NAMES = {function: name for name, function in _FUNCTIONS.items()}
+_AT_ANGLES = ("sin", "cos")
+"""SymPy writes these with roots as it builds them. To simplify those takes fifty times as long, and gains nothing."""
 _CONSTANTS = {PI: sympy.pi, INF: sympy.oo, app("exp", ONE): sympy.E, app("neg", INF): -sympy.oo}
 
 
@@ -87,8 +89,10 @@ def handle(request: dict[str, Any]) -> dict[str, Any]:
         return sympy.Symbol(name, integer=True) if name in integers else sympy.Symbol(name, real=True)
 
     try:
-        expression = _expression(wire.decode(request["term"]), symbol)
-        expression = expression if expression.is_Rational else sympy.simplify(expression)
+        expression = _expression(term := wire.decode(request["term"]), symbol)
+        if expression.is_Rational or (isinstance(term, App) and term.op in _AT_ANGLES):
+            return {"term": wire.encode(_term(expression))}
+        expression = sympy.simplify(expression)
         if expression != 0 and expression.has(sympy.sin, sympy.cos, sympy.tan) and not expression.is_number:
             expression = min(expression, sympy.simplify(sympy.expand_trig(expression)), key=sympy.count_ops)
         elif expression.is_number and not expression.is_Rational and _is_algebraic_zero(expression):

@@ -211,7 +211,9 @@ def _only_at(point: int, result: int) -> Callable[[Number], int]:
 def _fold(step: Callable[[Any, Any], Number]) -> Callable[..., Number]:
     def folded(total: Number, *values: Number) -> Number:
         for value in values:
-            total = _bounded(step(total, value))
+            total = step(total, value)
+            if type(total) is not int or total.bit_length() > MAX_BITS:
+                _bounded(total)
         return total
 
     return folded

@@ -154,6 +154,8 @@ class _Definedness:
     def _power(self, base: Term, exponent: Term) -> Term:
         if isinstance(exponent, Num) and isinstance(exponent.number, int) and exponent.number >= 0:
             return TRUE
+        if isinstance(exponent, Num) and self._is_positive(base):
+            return TRUE
         not_zero = self._compare("\\=", base, ZERO)
         if COMPLEX in (self._sorts.of(base), self._sorts.of(exponent)):
             return disjoin([not_zero, app(">=", app("re", exponent), ZERO)])

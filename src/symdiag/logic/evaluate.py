@@ -15,7 +15,7 @@ from symdiag.logic.program import Signature
 from symdiag.logic.terms import FALSE, TRUE, App, Atom, Bind, Call, Num, Sym, Term, app, num
 
 _Compiled: TypeAlias = Callable[[dict[str, Any]], Any]
-_STRICT = FUNCTIONS.keys() - {"mod", "member"}
+_STRICT = frozenset(FUNCTIONS) - {"mod", "member"}
 """The operators that are simply applied to the values of their arguments."""
 _QUICK_STEPS = 20_000
 _QUICK_SECONDS = 0.5
@@ -50,10 +50,25 @@ def value_of(term: Term) -> Fraction | None:
     if term.names:
         return None
     try:
-        value = Evaluator(Signature(), Fuel(_QUICK_STEPS, _QUICK_SECONDS)).compile(term)({})
+        if is_calculation(term):
+            value = calculate(term)
+        else:
+            value = Evaluator(Signature(), Fuel(_QUICK_STEPS, _QUICK_SECONDS)).compile(term)({})
     except NoValueError:
         return None
-    return num(value).value if type(value) in (int, Fraction) else None
+    return value if type(value) is Fraction else num(value).value if type(value) is int else None
+
+
+def is_calculation(term: Term) -> bool:
+    """Whether it is closed, and has a value only if every part of it has one."""
+    return not term.names and term.operators <= _STRICT
+
+
+def calculate(term: Term) -> Any:
+    """The value of a calculation, in less time than it takes to compile. Raises `NoValueError`."""
+    if isinstance(term, App):
+        return FUNCTIONS[term.op](*map(calculate, term.args))
+    return term.number if isinstance(term, Num) else term
 
 
 def as_term(value: Value) -> Term:

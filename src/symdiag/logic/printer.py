@@ -64,25 +64,27 @@ class _Notation:
         return text if level >= at_least else f"({text})"
 
     def spell(self, term: Term) -> tuple[str, int]:
+        if isinstance(term, App):
+            return self._infix(term) if term.op in INFIX else self._prefix(term)
         if isinstance(term, Num):
-            value = term.value
-            text = _decimal(term.number, _MAX_PLACES) or f"{_digits(value.numerator)}r{_digits(value.denominator)}"
+            value = term.number
+            if isinstance(value, int):
+                return _digits(value), SIGN_LEVEL if value < 0 else _ATOMIC
+            text = _decimal(value, _MAX_PLACES) or f"{_digits(value.numerator)}r{_digits(value.denominator)}"
             return text, SIGN_LEVEL if text[0] == "-" else _ATOMIC
         if isinstance(term, (Sym, Atom)):
             return self.name(term.name), _ATOMIC
         if isinstance(term, Call):
             return f"{self.name(term.name)}({self.commas(term.args)})", _ATOMIC
-        if isinstance(term, Bind):
-            return f"{term.op}({self.name(term.var)}, {self.commas((term.domain, term.body))})", _ATOMIC
-        return self._infix(term) if term.op in INFIX else self._prefix(term)
+        return f"{term.op}({self.name(term.var)}, {self.commas((term.domain, term.body))})", _ATOMIC
 
     def _infix(self, term: App) -> tuple[str, int]:
         op, (first, *rest), level = term.op, term.args, INFIX[term.op]
         regroups = op in "+*" and isinstance(first, App) and first.op == op
         texts = [self.text(first, level + (regroups or level in (RELATION_LEVEL, POWER_LEVEL)))]
         for arg in rest:
-            text = self.text(arg, level + 1)
-            texts.append(f"({text})" if text.startswith("-") and level > RELATION_LEVEL else text)
+            text, binds = self.spell(arg)
+            texts.append(f"({text})" if binds <= level or (text[:1] == "-" and level > RELATION_LEVEL) else text)
         return self.infix(op).join(texts), level
 
     def _prefix(self, term: App) -> tuple[str, int]:
@@ -148,6 +150,7 @@ class _Mathematics(_Notation):
         return super().infix(dict(self._SIGNS).get(op, op))
 
 
+@lru_cache(maxsize=256)
 def format_term(term: Term) -> str:
     return _Notation().text(term)
 

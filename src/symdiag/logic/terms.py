@@ -72,7 +72,9 @@ class Num(_Node):
         self.value: Final = value
         self.number: Final = top if bottom == 1 else value
         """The same value, as an `int` if it is whole, which is many times faster to compute with."""
-        self._summarise(hash(ratio), (), _NO_NAMES, _NO_NAMES)
+        self._hash = hash(ratio)
+        self.names = self.operators = _NO_NAMES
+        self.depth = self.size = 1
 
     def __eq__(self, other: object) -> bool:
         return type(other) is Num and other._hash == self._hash and other.number == self.number
@@ -116,7 +118,15 @@ class App(_Node):
     def __init__(self, op: str, args: tuple[Term, ...] = ()) -> None:
         self.op: Final = op
         self.args: Final = args
-        self._summarise(hash(op), args, _NO_NAMES, _alone(op))
+        if len(args) != 2:
+            self._summarise(hash(op), args, _NO_NAMES, _alone(op))
+            return
+        left, right = args
+        self._hash = hash((op, left._hash, right._hash))
+        self.names = left.names | right.names if left.names and right.names else left.names or right.names
+        self.operators = _together(op, left.operators, right.operators)
+        self.depth = 1 + (left.depth if left.depth > right.depth else right.depth)
+        self.size = 1 + left.size + right.size
 
     def __eq__(self, other: object) -> bool:
         return type(other) is App and other._hash == self._hash and other.op == self.op and other.args == self.args
@@ -164,6 +174,11 @@ def _alone(op: str) -> frozenset[str]:
     return frozenset((op,))
 
 
+@lru_cache(maxsize=4096)
+def _together(op: str, left: frozenset[str], right: frozenset[str]) -> frozenset[str]:
+    return left.union(right, (op,))
+
+
 Term: TypeAlias = Num | Sym | Atom | App | Call | Bind
 
 TRUE = App("true")
@@ -203,17 +218,21 @@ def disjoin(formulas: Iterable[Term]) -> Term:
 
 
 def _connect(op: str, formulas: Iterable[Term], neutral: App, decisive: App) -> Term:
-    parts: dict[Term, None] = {}
+    parts: list[Term] = []
     for formula in formulas:
+        if formula is neutral:
+            continue
         if not isinstance(formula, App):
-            parts[formula] = None
+            parts.append(formula)
         elif formula.op == decisive.op:
             return decisive
         elif formula.op == op:
-            parts.update(dict.fromkeys(formula.args))
+            parts += formula.args
         elif formula.op != neutral.op:
-            parts[formula] = None
-    return App(op, tuple(parts)) if len(parts) > 1 else next(iter(parts), neutral)
+            parts.append(formula)
+    if len(parts) > 1 and len(parts := [*dict.fromkeys(parts)]) > 1:
+        return App(op, tuple(parts))
+    return parts[0] if parts else neutral
 
 
 def negate(formula: Term) -> Term:
@@ -251,6 +270,16 @@ def walk(term: Term) -> Iterator[Term]:
         yield node
         if node.depth > 1:
             stack += children(node)[::-1]
+
+
+def numerals(term: Term) -> list[Num]:
+    """The numbers in it, from left to right."""
+    if term.depth == 1:
+        return [term] if isinstance(term, Num) else []
+    found: list[Num] = []
+    for child in children(term):
+        found += numerals(child)
+    return found
 
 
 def uses_operator(term: Term, ops: frozenset[str]) -> bool:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
+from typing import NamedTuple
 
 from symdiag.logic.program import Opaque, Role, Statement
 from symdiag.logic.terms import Term, conjoin, imply
@@ -37,7 +38,7 @@ class Fact:
     """The assumptions that it depends on."""
 
     def __hash__(self) -> int:
-        return hash(self.formula)
+        return hash(self.source.id)
 
 
 def formulas(facts: Iterable[Fact]) -> list[Term]:
@@ -52,8 +53,7 @@ def in_order(statements: Iterable[Statement]) -> list[Statement]:
     return sorted(statements, key=lambda statement: (statement.step, statement.id))
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
+class Scope(NamedTuple):
     """Where one statement is judged: the assumptions that are open there, and what it cites."""
 
     statement: Statement
@@ -78,6 +78,9 @@ class Context:
         """The latest unread assertion that could be about each symbol. The key None stands for every symbol."""
 
     def enter(self, statement: Statement, *, hypothetical: bool = False) -> Scope:
+        if not statement.uses:
+            self._open[statement.id] = frozenset({statement} if hypothetical else ())
+            return Scope(statement, frozenset(), [])
         reached = (each for name in statement.uses for each in self._open.get(name, ()))
         assumed = frozenset(each for each in reached if each.id not in statement.discharges)
         self._open[statement.id] = frozenset({statement}) if hypothetical else assumed

@@ -48,8 +48,7 @@ class Entailment:
 
     def _closed(self, claim: Term, scope: Scope) -> Ruling:
         prover = self._prover
-        outcome = prover.can_fail((), claim)
-        if outcome.unsat:
+        if prover.solver.computes_to_true(claim) or (outcome := prover.can_fail((), claim)).unsat:
             return Ruling(Standing.PROVED)
         if outcome.unknown:
             if (cited := having(UNTAINTED, scope.cited)) and self._coherent_support(claim, cited):

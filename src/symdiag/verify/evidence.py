@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from functools import lru_cache
 
 from symdiag.diagnosis import Evidence, EvidenceKind, Label
 from symdiag.engines.outcome import Outcome
@@ -10,8 +11,9 @@ from symdiag.errors import ProgramError
 from symdiag.logic.operators import BOOL
 from symdiag.logic.program import Signature
 from symdiag.logic.reader import read_program
-from symdiag.logic.resolve import read_term
+from symdiag.logic.resolve import Resolver, read_term
 from symdiag.logic.sorts import Sorts
+from symdiag.logic.syntax import read_tree
 from symdiag.logic.terms import Num, Term, app, conjoin
 from symdiag.verify.dimensions import Clash, Dimensions
 from symdiag.verify.modal import Possibilities, UnsettledError, is_modal
@@ -36,12 +38,10 @@ class Exhibit:
 
 def parse(evidence: Evidence, label: Label) -> Exhibit:
     """Raises `ProgramError` if any part of it is not in the language."""
-    signature = read_program(evidence.declarations).signature
+    signature = _declared(evidence.declarations)
 
     def formula(text: str) -> Term:
-        term = read_term(text, signature)
-        Sorts(signature).expect(term, BOOL, "evidence")
-        return term
+        return _formula(text, evidence.declarations)
 
     stated = {} if label is Label.TYPE_MISMATCH else evidence.values
     return Exhibit(
@@ -51,6 +51,20 @@ def parse(evidence: Evidence, label: Label) -> Exhibit:
         [_equation(term, value, signature) for term, value in stated.items()],
         None if evidence.missing is None else formula(evidence.missing),
     )
+
+
+@lru_cache(maxsize=8)
+def _declared(declarations: str) -> Signature:
+    return read_program(declarations).signature
+
+
+@lru_cache(maxsize=64)
+def _formula(text: str, declarations: str) -> Term:
+    """The findings of one chain, and of its two readings, share many of their premises."""
+    signature = _declared(declarations)
+    term = Resolver(signature).term(read_tree(text))
+    Sorts(signature).expect(term, BOOL, "evidence")
+    return term
 
 
 def _equation(term: str, value: str, signature: Signature) -> Term:

@@ -1,9 +1,7 @@
 """The walk through a program: each statement is judged against what came before it, and then joins it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from symdiag.engines.effort import Effort
 from symdiag.engines.reduction import components
 from symdiag.logic.program import HYPOTHETICAL, INFERRED, OF_THE_PROBLEM, PROBLEM, Opaque, Program, Role, Statement
 from symdiag.logic.terms import TRUE, App, Call, Sym, Term, conjoin, uses_operator
@@ -26,8 +24,8 @@ _NOT_EXAMINED = Ruling(Standing.UNCHECKED, f"it was not examined, after {MAX_ERR
 
 
 class Judge:
-    def __init__(self, program: Program, engine: str, effort: Effort) -> None:
-        self.prover = Prover(program.signature, engine, effort)
+    def __init__(self, program: Program, prover: Prover) -> None:
+        self.prover = prover
         self.contradictions: list[str] = []
         """The faults of the problem, or of its translation."""
         self._program = program
@@ -113,11 +111,11 @@ class Judge:
         worst = max(rulings.values(), key=lambda ruling: ruling.standing)
         needed = {fact.source.id for each in rulings.values() for fact in each.facts if fact.trust is not Trust.GROUND}
         builds_on = (judgement.builds_on | needed) - {statement.id}
-        judgement = replace(judgement, standing=worst.standing, reason=worst.reason, builds_on=builds_on)
+        judgement = judgement._replace(standing=worst.standing, reason=worst.reason, builds_on=builds_on)
         if builds_on & self._tainted:
             self._tainted.add(statement.id)
             if worst.standing is not Standing.UNCHECKED:
-                return replace(judgement, standing=Standing.PROPAGATED, reason="")
+                return judgement._replace(standing=Standing.PROPAGATED, reason="")
         elif worst.standing is Standing.PROVED and statement.role in INFERRED:
             return self._second_look(judgement, scope, rulings)
         return judgement
@@ -158,7 +156,7 @@ class Judge:
             plain = Possibilities(self.prover, formulas(facts), complete=self._problem_is_read).resolve(part)
         except UnsettledError as error:
             return Ruling(Standing.UNCHECKED, str(error))
-        ruling = self._entailment.rule(plain, replace(scope, cited=[]))
+        ruling = self._entailment.rule(plain, scope._replace(cited=[]))
         if ruling.standing is not Standing.FAILED:
             return ruling
         if self._tainted.isdisjoint(scope.statement.uses) and self.prover.can_hold(formulas(facts), plain).unsat:
@@ -182,7 +180,7 @@ class Judge:
         self.prover.solver.begin_claim(in_full=not self._tainted)
         if (finding := explain(self.prover, judgement.statement, part, ruling)) is None:
             return None
-        return replace(judgement, standing=Standing.FAILED, flaw=ruling.flaw, culprit=part, finding=finding)
+        return judgement._replace(standing=Standing.FAILED, flaw=ruling.flaw, culprit=part, finding=finding)
 
     def _taint(self, scope: Scope, parts: list[Term]) -> None:
         """Keep a failed claim at its face value: from total = 7 * 8 and 7 * 8 = 54, that total = 54."""
@@ -200,10 +198,10 @@ class Judge:
         statement = scope.statement
         claim = conjoin(part for part in rulings if part.names and not is_modal(part))
         if scope.assumed and claim.names and (statement.role is Role.ANSWER or statement is self._conclusion):
-            sound = having(SOUND, self._context.bearing_on(claim.names, replace(scope, assumed=frozenset())))
+            sound = having(SOUND, self._context.bearing_on(claim.names, scope._replace(assumed=frozenset())))
             if not self.prover.can_fail(formulas(sound), claim).unsat:
                 reason = f"it concludes under an assumption from {places(scope.assumed)}, which is never discharged"
-                return replace(judgement, standing=Standing.CONDITIONAL, reason=reason)
+                return judgement._replace(standing=Standing.CONDITIONAL, reason=reason)
         by_citation = any(ruling.facts for ruling in rulings.values())
         if claim.names and not by_citation and self._cites_nothing_useful(claim, scope):
             ruling = Ruling(Standing.FAILED, facts=scope.cited, flaw=Flaw.WRONG_REASON)

@@ -1,8 +1,8 @@
 """What the verifier decides about one formula, and about one statement."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 from symdiag.diagnosis import Finding
 from symdiag.logic.program import Statement
@@ -42,8 +42,7 @@ THIN = GAPS | {Flaw.INCONSISTENT}
 """The flaws that a translation can cause by merely leaving out a premise or a withdrawal."""
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
+class Ruling(NamedTuple):
     standing: Standing
     reason: str = ""
     facts: Sequence[Fact] = ()
@@ -53,8 +52,7 @@ class Ruling:
     """It is true wherever it is defined, but may be undefined."""
 
 
-@dataclass(frozen=True, slots=True)
-class Judgement:
+class Judgement(NamedTuple):
     statement: Statement
     standing: Standing
     reason: str = ""
@@ -64,4 +62,4 @@ class Judgement:
     flaw: Flaw | None = None
     culprit: Term | None = None
     """The conjunct that fails."""
-    finding: Finding | None = field(default=None, repr=False)
+    finding: Finding | None = None

@@ -9,6 +9,7 @@ from symdiag.engines.effort import THOROUGH, Effort
 from symdiag.logic.printer import format_program, format_term
 from symdiag.logic.program import INFERRED, PROBLEM, Opaque, Program, Role, Statement
 from symdiag.verify.judge import Judge
+from symdiag.verify.prover import Prover
 from symdiag.verify.rulings import Judgement, Standing
 
 _PROOFS = (Standing.PROVED, Standing.CONDITIONAL)
@@ -59,9 +60,15 @@ def _states(problem: str, constraint: Statement) -> bool:
 
 
 def verify(program: Program, engine: str = "auto", effort: Effort = THOROUGH) -> Verification:
-    judge = Judge(program, engine, effort)
+    return verify_with(Prover(program.signature, engine, effort), program)
+
+
+def verify_with(prover: Prover, program: Program) -> Verification:
+    """`prover` must have the program's signature. It may have served another reading of the same chain."""
+    solver = prover.solver
+    solver.begin_program()
+    judge = Judge(program, prover)
     judgements = {judgement.statement.id: judgement for judgement in judge.judgements()}
-    solver = judge.prover.solver
     steps = _Graph(judgements).by_step(program.opaques)
     incidents = tuple(dict.fromkeys(solver.incidents))
     return Verification(

@@ -59,7 +59,7 @@ class Algebra:
 
     def interrupt(self, mention: Mention) -> None:
         """An unread formula may be what the next equation in its letters comes from."""
-        letters = {token.text for side in mention.formula.sides for token in side.tokens}
+        letters = {text for side in mention.formula.sides for text in side.texts}
         for stated in () if letters >= _QUADRATIC_FORMULA else self.history[-_INTERRUPTED:]:
             stated.is_interrupted |= any(name[0] in letters for name in stated.equation.names)
 

@@ -1,10 +1,10 @@
 """Statements about plain numbers: each becomes a claim, unless it looks false and may not be meant as it stands."""
 
 from dataclasses import dataclass, field
-from fractions import Fraction
 
+from symdiag.logic.arithmetic import Number
 from symdiag.logic.program import PROBLEM, Role
-from symdiag.logic.terms import INF, App, Bind, Num, Term, app, uses_operator, walk
+from symdiag.logic.terms import INF, App, Bind, Num, Term, app, numerals, uses_operator, walk
 from symdiag.translate.rules.mathematics import cues, measures, precision
 from symdiag.translate.rules.mathematics.calculations import EQUALITIES, Calculator, Link, holds
 from symdiag.translate.rules.mathematics.draft import LOOSE, Draft, Entry
@@ -30,8 +30,8 @@ _USUAL_PARTS = vocabulary("4 6 8 10 12 100")
 _COMPARES = vocabulary("of more less fewer times short away above below")
 
 
-def numbers_in(term: Term) -> list[Fraction]:
-    return [abs(part.value) for part in walk(term) if isinstance(part, Num)]
+def numbers_in(term: Term) -> list[Number]:
+    return [abs(each.number) for each in numerals(term)]
 
 
 def _is_transcendental(equation: App) -> bool:
@@ -103,9 +103,9 @@ def _states_a_rate(link: Link) -> bool:
 class Arithmetic:
     draft: Draft
     calculator: Calculator
-    known: set[Fraction] = field(default_factory=set)
+    known: set[Number] = field(default_factory=set)
     """Numbers of the problem, and results that rest on no slip."""
-    targets: set[Fraction] = field(default_factory=set)
+    targets: set[Number] = field(default_factory=set)
     """Numbers that an equation in unknowns has on its right, and so may be tested against."""
 
     def read(self, mention: Mention, link: Link, place: int, left: Term, right: Term) -> None:

@@ -1,9 +1,11 @@
 """The statements written so far, in both readings, which later sentences may still weaken or withdraw."""
 
 from dataclasses import dataclass, field
-from fractions import Fraction
+from itertools import starmap
+from operator import itemgetter
 
 from symdiag.errors import ProgramError
+from symdiag.logic.arithmetic import Number
 from symdiag.logic.operators import BOOL, COMPLEX, REAL
 from symdiag.logic.program import INFERRED, Labelled, Opaque, Program, Role, Signature, Statement, Symbol, Withdrawal
 from symdiag.logic.sorts import Sorts
@@ -34,7 +36,7 @@ class Entry:
     is_withdrawn: bool = False
     subject: Term | None = None
     """What it works out."""
-    result: Fraction | None = None
+    result: Number | None = None
     id: str = ""
     sentence: int = 0
 
@@ -47,12 +49,13 @@ class Entry:
 class Draft:
     imaginary: bool = False
     entries: list[Entry] = field(default_factory=list)
-    opaques: dict[Opaque, None] = field(default_factory=dict)
+    opaques: dict[tuple[int, str], None] = field(default_factory=dict)
+    """The steps that hold something unread, and why, in the order that they were met."""
     withdrawals: list[Withdrawal] = field(default_factory=list)
     asked: Labelled | None = None
     slips: int = 0
     """How many entries so far are suspect."""
-    carriers: dict[Fraction, Entry] = field(default_factory=dict)
+    carriers: dict[Number, Entry] = field(default_factory=dict)
     """Wrong results and those computed from them, each with the claim that it came from."""
 
     @property
@@ -66,7 +69,7 @@ class Draft:
         return entry
 
     def skip(self, step: int, why: str) -> None:
-        self.opaques[Opaque(step, why)] = None
+        self.opaques[step, why] = None
 
     def withdraw(self, entry: Entry, step: int, quote: str) -> None:
         if not entry.is_withdrawn:
@@ -116,15 +119,15 @@ class Draft:
             formula = entry.kinder if kindly and entry.kinder else entry.formula
             role = Role.ASSUME if kindly and not entry.is_firm and entry.role is not Role.GIVEN else entry.role
             if formula is not entry.formula:
-                opaques[Opaque(entry.step, LOOSE)] = None
+                opaques[entry.step, LOOSE] = None
             if role is Role.ASSUME:
-                opaques[Opaque(entry.step, UNPROVED)] = None
+                opaques[entry.step, UNPROVED] = None
             uses = {used.id: None for used in _cited(entry) if used.id in statements} if role in INFERRED else {}
             statements[entry.id] = Statement(role, entry.step, entry.id, formula, entry.quote, tuple(uses))
         return Program(
             signature,
             tuple(statements.values()),
-            tuple(sorted(opaques, key=lambda opaque: opaque.step)),
+            tuple(starmap(Opaque, sorted(opaques, key=itemgetter(0)))),
             tuple(withdrawal for withdrawal in self.withdrawals if withdrawal.target in statements),
             self.asked,
         )

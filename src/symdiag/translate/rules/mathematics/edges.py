@@ -59,7 +59,7 @@ def _may_hold_a_decimal_comma(side: Side, other: Side) -> bool:
     """Also as in `10 / 3 = 3,333` and `1,333 × 3 = 4`, where a side is a thousand times too large but for rounding."""
     if side.has_decimal_comma:
         return True
-    if side.term is None or other.term is None or not any(_ONE_COMMA.fullmatch(token.text) for token in side.tokens):
+    if side.term is None or other.term is None or not any(map(_ONE_COMMA.fullmatch, side.texts)):
         return False
     large, small = estimate(side.term), estimate(other.term)
     return large is not None and small is not None and isclose(large, 1000 * small, rel_tol=0.001)

@@ -85,6 +85,12 @@ _JOINED: dict[str, Callable[[Compiled, Compiled], Compiled]] = {
     "/": lambda left, right: lambda point: left(point) / right(point),
 }
 """The commonest operators, spelled out to save a call each."""
+_WITH_NUMBER: dict[str, Callable[[Compiled, complex], Compiled]] = {
+    "+": lambda left, number: lambda point: left(point) + number,
+    "-": lambda left, number: lambda point: left(point) - number,
+    "*": lambda left, number: lambda point: left(point) * number,
+    "/": lambda left, number: lambda point: left(point) / number,
+}
 _MAX_JOINED = 8
 _SMALL_POWERS = frozenset(range(1, 13))
 
@@ -97,12 +103,16 @@ def _no_value(_: Point) -> complex:
 def compiled(term: Term) -> Compiled:
     if isinstance(term, Sym):
         return operator.itemgetter(term.name)
-    if isinstance(term, Num):
-        try:
-            constant = float(term.number)
-        except OverflowError:
-            return _no_value
-        return lambda _: constant
+    if term.names:
+        return _composed(term)
+    try:
+        constant = float(term.number) if isinstance(term, Num) else _composed(term)({})
+    except FAILURES:
+        return _no_value
+    return lambda _: constant
+
+
+def _composed(term: Term) -> Compiled:
     if isinstance(term, Bind):
         return _binder(term)
     if not isinstance(term, App) or (term.op not in _OPERATORS and term.op not in _CONSTANTS):
@@ -117,10 +127,21 @@ def compiled(term: Term) -> Compiled:
         base, exponent = parts[0], float(times.number)
         return lambda point: base(point) ** exponent
     if term.op in _JOINED and len(parts) <= _MAX_JOINED:
-        return reduce(_JOINED[term.op], parts)
+        return _joined(term, parts)
     if term.op in ("+", "*"):
         return lambda point: reduce(function, [part(point) for part in parts])
     return lambda point: function(*[part(point) for part in parts])
+
+
+def _joined(term: App, parts: list[Compiled]) -> Compiled:
+    op, pairs = term.op, [*zip(term.args, parts, strict=True)]
+    if op in "+*" and not term.args[0].names:
+        pairs[:2] = pairs[1::-1]
+    whole = pairs[0][1]
+    for arg, part in pairs[1:]:
+        is_number = not arg.names and part is not _no_value
+        whole = _WITH_NUMBER[op](whole, part({})) if is_number else _JOINED[op](whole, part)
+    return whole
 
 
 def _binder(binder: Bind) -> Compiled:

@@ -4,15 +4,16 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
+from symdiag.logic.arithmetic import Number
 from symdiag.logic.program import PROBLEM, Role
 from symdiag.logic.terms import App, Bind, Term
 from symdiag.translate.rules.mathematics.arithmetic import numbers_in
 from symdiag.translate.rules.mathematics.draft import Entry
 
-_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,40}(?:\.[0-9]{1,40})?")
+_NUMBER = re.compile(r"[0-9](?<![0-9]{2})[0-9]{0,39}(?:\.[0-9]{1,40})?")
 _THOUSANDS = re.compile(r"(?<=[0-9])(?:,|\{,\}|\\,|[\u2009\u202f])(?=[0-9]{3}(?![0-9]))")
 _RELATION = re.compile(r"[=≡≈]|\\equiv|\\approx")
 _COMMON, _FAIRLY_COMMON, _LONG_WAY = 12, 99, 80
@@ -23,8 +24,7 @@ NEARBY_STEPS = 2
 """In a long trace, a letter may mean something else after this many steps."""
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """A sentence, apart from the text that it was read in."""
 
     step: int
@@ -32,8 +32,11 @@ class Line:
     source: str
 
 
-def numbers_written(source: str) -> set[Fraction]:
-    return set(map(Fraction, set(_NUMBER.findall(_THOUSANDS.sub("", source)))))
+def numbers_written(source: str) -> set[Number]:
+    written = _NUMBER.findall(source)
+    if len(written) > 1:
+        written = _NUMBER.findall(_THOUSANDS.sub("", source))
+    return {Fraction(text) if "." in text else int(text) for text in written}
 
 
 def bare(formula: Term) -> Term:
@@ -46,7 +49,7 @@ def bare(formula: Term) -> Term:
     return formula
 
 
-def results_of(entry: Entry) -> set[Fraction]:
+def results_of(entry: Entry) -> set[Number]:
     """The numbers that an entry arrives at, as against those that it starts from."""
     if entry.result is not None:
         return {entry.result}
@@ -70,7 +73,7 @@ class Lineage:
     def __init__(self, lines: Sequence[Line], entries: Sequence[Entry], explores_until: int, last_turn: int) -> None:
         self.tainted: set[Entry] = set()
         """The slips, and all that was worked out from them."""
-        self._places: defaultdict[Fraction, list[int]] = defaultdict(list)
+        self._places: defaultdict[Number, list[int]] = defaultdict(list)
         for place, line in enumerate(lines):
             for number in numbers_written(line.source):
                 self._places[number].append(place)
@@ -79,20 +82,20 @@ class Lineage:
         """The numbers of the last sentence that has any."""
         self._given = {number for number, places in self._places.items() if lines[places[0]].step == PROBLEM}
         self._explores_until, self._last_turn = explores_until, last_turn
-        self._origins: dict[Fraction, Entry] = {}
+        self._origins: dict[Number, Entry] = {}
         self._false_identities: dict[Term | None, Entry] = {}
         """By their left sides, until one is rewritten soundly."""
-        self._sound: set[Fraction] = set()
+        self._sound: set[Number] = set()
         for entry in entries:
             self._follow(entry)
 
-    def next_place(self, number: Fraction, earliest: int) -> int | None:
+    def next_place(self, number: Number, earliest: int) -> int | None:
         """The first sentence from `earliest` on in which a number is written."""
         places = self._places.get(number, [])
         index = bisect_left(places, earliest)
         return places[index] if index < len(places) else None
 
-    def behind(self, numbers: Iterable[Fraction], entries: Iterable[Entry] = ()) -> set[Entry]:
+    def behind(self, numbers: Iterable[Number], entries: Iterable[Entry] = ()) -> set[Entry]:
         """The tainted entries that these numbers and entries rest on."""
         found: set[Entry] = set()
         waiting = [*self._origins_of(numbers), *(used for entry in entries for used in self._cited(entry))]
@@ -117,7 +120,7 @@ class Lineage:
             self._sound.update(results)
             self._clear(results)
 
-    def _clear(self, numbers: Iterable[Fraction]) -> None:
+    def _clear(self, numbers: Iterable[Number]) -> None:
         for number in numbers:
             self._origins.pop(number, None)
 
@@ -126,7 +129,7 @@ class Lineage:
             return self._origins_of(numbers_in(entry.subject))
         return self._cited(entry) if entry.uses else self._origins_of(results_of(entry))
 
-    def _origins_of(self, numbers: Iterable[Fraction]) -> list[Entry]:
+    def _origins_of(self, numbers: Iterable[Number]) -> list[Entry]:
         return [self._origins[number] for number in numbers if number in self._origins]
 
     def _cited(self, entry: Entry) -> list[Entry]:
@@ -143,7 +146,7 @@ class Lineage:
         fresh = (number for number in numbers_in(entry.subject) if number > _COMMON and number not in self._sound)
         return entry.result is not None and all(self.next_place(number, 0) != entry.sentence for number in fresh)
 
-    def _is_own(self, number: Fraction, entry: Entry) -> bool:
+    def _is_own(self, number: Number, entry: Entry) -> bool:
         to_go = self._explores_until - entry.sentence
         is_common = to_go > 0 and number <= (_FAIRLY_COMMON if to_go > _LONG_WAY else _COMMON)
         if number in self._given or (is_common and self.answer != {number}):

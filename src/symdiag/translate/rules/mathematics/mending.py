@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from symdiag.logic.terms import ZERO, App, Num, Sym, Term, app
-from symdiag.translate.rules.mathematics.estimates import FAILURES, compiled
+from symdiag.translate.rules.mathematics.estimates import FAILURES, Point, compiled
 from symdiag.translate.rules.mathematics.precision import is_result
 from symdiag.translate.rules.mathematics.witness import Equation, typical
 
@@ -85,10 +85,12 @@ def _can_mend(left: Term, right: Term, target: list[complex]) -> bool:
         return False
     points = [{**_point(left.names | right.names, seed), **knobs} for seed in _SEEDS]
 
+    def gap(point: Point) -> complex:
+        return one(point) - other(point)
+
     def error(name: str, at: int, value: complex) -> complex:
-        here, last = {**points[at], name: value}, {**points[-1], name: value}
-        wanted = (one(last) - other(last)) * target[at] / target[-1] if target[-1] else 0
-        return one(here) - other(here) - wanted
+        wanted = gap({**points[-1], name: value}) * target[at] / target[-1] if target[-1] else 0
+        return gap({**points[at], name: value}) - wanted
 
     for name, start in knobs.items():
         with suppress(*FAILURES):

@@ -23,6 +23,8 @@ def read_in_parts(steps: Sequence[str], read: Callable[[Sequence[str]], tuple[Te
     thinking, write_up = steps[: steps.thinking], steps[steps.thinking :]
     stands_alone = bool(thinking) and _is_whole("\n".join(write_up), "\n".join(thinking))
     text, draft = read(thinking if stands_alone else steps)
+    if not stands_alone and not any(entry.is_suspect for entry in draft.entries):
+        return draft
     lines = _lines(text)
     if stands_alone:
         text, later = read([""] * len(thinking) + list(write_up))

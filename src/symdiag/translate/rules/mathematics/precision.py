@@ -47,7 +47,10 @@ def significant_digits(text: str) -> int:
 
 def decimals(side: Side) -> list[tuple[str, Fraction, Fraction]]:
     """Each number of a side that may be rounded: its text, its value, and one unit in its last place."""
-    found, has_power = [], side.has("10")
+    has_power = side.has("10")
+    if not has_power and "." not in "".join(side.texts):
+        return []
+    found = []
     for index, token in enumerate(side.tokens):
         if token.kind is Kind.NUMBER:
             is_mantissa = has_power and [after.text for after in side.tokens[index + 1 : index + 4]] == ["*", "10", "^"]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
+from symdiag.logic.arithmetic import Number
 from symdiag.logic.program import PROBLEM, Role
 from symdiag.logic.terms import App, Bind, Num, Term, uses_operator
 from symdiag.translate.rules.mathematics.draft import UNREAD_FORMULA, Draft, Entry
@@ -174,7 +175,7 @@ class _Review:
                     entry.role = Role.ASSUME
 
     def _behind(self, start: int) -> set[Entry]:
-        numbers = set[Fraction]().union(*(numbers_written(line.source) for line in self._lines[start:]))
+        numbers = set[Number]().union(*(numbers_written(line.source) for line in self._lines[start:]))
         return self._lineage.behind(numbers, self._entries[bisect_left(self._sentences, start) :])
 
     def _with(self, phrases: Phrases) -> list[int]:

@@ -14,7 +14,8 @@ _SURE = 3
 
 def filled_in(side: Side) -> Side:
     """The side with its ellipsis written out, if it is such a series and nothing else."""
-    texts = [token.text for token in side.tokens] if side.term is None else []
+    if side.term or "…" not in (texts := side.texts):
+        return side
     terms, signs = texts[::2], set(texts[1::2])
     if terms.count("…") != 1 or signs not in ({"+"}, {"*"}) or len(texts) % 2 == 0:
         return side

@@ -167,7 +167,7 @@ def _carries_on(last: Mention, mention: Mention) -> bool:
 
 def _is_reduced(before: Side, after: Side) -> bool:
     """Whether one stretch of a calculation has become a number, and the rest is as it was."""
-    old, new = ([token.text for token in side.tokens] for side in (before, after))
+    old, new = before.texts, after.texts
     same = [
         count for count in range(len(new)) if old[:count] == new[:count] and after.tokens[count].kind is Kind.NUMBER
     ]

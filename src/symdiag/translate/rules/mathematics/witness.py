@@ -10,9 +10,11 @@ from math import hypot, inf, log10
 from operator import add, mul, sub
 from zlib import crc32
 
-from symdiag.logic.terms import App, Bind, Num, Sym, Term, walk
+from symdiag.logic.terms import App, Bind, Num, Sym, Term, children
 from symdiag.translate.rules.mathematics.estimates import FAILURES, STEPWISE, Compiled, Point, are_close, compiled
 
+_FIELD = frozenset({"+", "-", "*", "/", "neg"})
+_MAY_JUMP = STEPWISE | {"^"}
 _ITERATIONS = 32
 _PATIENCE = 4
 """Steps in a row that may fail to halve the error before a start is given up."""
@@ -41,8 +43,7 @@ class Equation:
 
     @property
     def is_smooth(self) -> bool:
-        parts = (part for side in (self.left, self.right) for part in walk(side) if part.names)
-        return self.is_linear or not any(map(_is_for_whole_numbers, parts))
+        return self.is_linear or (_is_smooth(self.left) and _is_smooth(self.right))
 
     @property
     def is_tame(self) -> bool:
@@ -51,15 +52,11 @@ class Equation:
 
     @property
     def is_polynomial(self) -> bool:
-        return all(_is_polynomial(part) for side in (self.left, self.right) for part in walk(side))
+        return _is_rational(self.left, False) and _is_rational(self.right, False)
 
     @property
     def is_rational(self) -> bool:
-        return all(
-            _is_polynomial(part) or (isinstance(part, App) and part.op == "/")
-            for side in (self.left, self.right)
-            for part in walk(side)
-        )
+        return _is_rational(self.left, True) and _is_rational(self.right, True)
 
     @property
     def degree(self) -> int:
@@ -74,10 +71,14 @@ class Equation:
         points = [{name: typical(name, seed) for name in self.names | other.names} for seed in (21, 22)]
         try:
             first, second = (self.gap(point) / other.gap(point) for point in points)
-            ratio = Fraction(first.real).limit_denominator(_MAX_DENOMINATOR)
+            if not are_close(first, second):
+                return None
+            whole = round(first.real)
+            is_whole = abs(first - whole) < _HOLDS
+            ratio = Fraction(whole) if is_whole else Fraction(first.real).limit_denominator(_MAX_DENOMINATOR)
         except FAILURES:
             return None
-        return ratio if ratio and are_close(first, second) and are_close(first, float(ratio)) else None
+        return ratio if ratio and are_close(first, float(ratio)) else None
 
     def gap(self, point: Point) -> complex:
         return self._sides[0](point) - self._sides[1](point)
@@ -86,8 +87,10 @@ class Equation:
         """Whether the sides agree to within `share` of their size, or None if one has no value."""
         try:
             left, right = self._sides[0](point), self._sides[1](point)
-            size = max(abs(left), abs(right))
-            return abs(left - right) <= share * (size if min(abs(left), abs(right)) > share else 1)
+            small, large = abs(left), abs(right)
+            if small > large:
+                small, large = large, small
+            return abs(left - right) <= share * (large if small > share else 1)
         except FAILURES:
             return None
 
@@ -95,28 +98,32 @@ class Equation:
 def _is_linear(term: Term) -> bool:
     if not term.names or term.depth == 1:
         return True
-    if not isinstance(term, App) or not all(map(_is_linear, term.args)):
+    if not isinstance(term, App) or term.op not in _FIELD or (term.op == "/" and term.args[1].names):
         return False
-    if term.op == "*":
-        return sum(1 for arg in term.args if arg.names) == 1
-    return term.op in ("+", "-", "neg") or (term.op == "/" and not term.args[1].names)
+    return (term.op != "*" or len([arg for arg in term.args if arg.names]) == 1) and all(map(_is_linear, term.args))
 
 
-def _is_for_whole_numbers(node: Term) -> bool:
-    if isinstance(node, App) and node.op == "^" and isinstance(base := node.args[0], Num):
-        return base.value < 0
-    return isinstance(node, App | Bind) and node.op in STEPWISE
+def _is_smooth(term: Term) -> bool:
+    """Whether no unknown stands where only a whole number will do."""
+    if not term.names or term.operators.isdisjoint(_MAY_JUMP):
+        return True
+    if isinstance(term, App) and term.op == "^" and isinstance(base := term.args[0], Num) and base.number < 0:
+        return False
+    return not (isinstance(term, (App, Bind)) and term.op in STEPWISE) and all(map(_is_smooth, children(term)))
 
 
-def _is_polynomial(node: Term) -> bool:
-    match node:
-        case App("^", (base, Num(power))):
-            return power.denominator == 1 and (0 <= power <= _MAX_DEGREE or not base.names)
-        case App("/", (_, divisor)):
-            return not divisor.names
-    return (node.depth == 1 and not isinstance(node, App)) or (
-        isinstance(node, App) and node.op in ("+", "-", "*", "neg")
-    )
+def _is_rational(term: Term, may_divide: bool) -> bool:
+    """Whether it is a polynomial of low degree or, if it `may_divide` by unknowns, a quotient of such."""
+    if not isinstance(term, App):
+        return term.depth == 1
+    if term.op == "^":
+        base, times = term.args
+        if not (isinstance(times, Num) and isinstance(times.number, int)):
+            return False
+        return (0 <= times.number <= _MAX_DEGREE or not base.names) and _is_rational(base, may_divide)
+    if term.op not in _FIELD or (term.op == "/" and term.args[1].names and not may_divide):
+        return False
+    return all(map(_is_rational, term.args, repeat(may_divide)))
 
 
 @lru_cache(maxsize=1024)

@@ -27,6 +27,10 @@ class Side:
     trailing: list[str] = field(default_factory=list)
     is_followed: bool = False
     """Whether another relation comes after it."""
+    texts: list[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.texts = [token.text for token in self.tokens]
 
     @property
     def is_closed(self) -> bool:
@@ -35,10 +39,10 @@ class Side:
     @property
     def has_decimal_comma(self) -> bool:
         """If so, it could also be a list of two."""
-        return any(DECIMAL_COMMA in token.text for token in self.tokens)
+        return DECIMAL_COMMA in " ".join(self.texts)
 
     def has(self, *texts: str) -> bool:
-        return not {token.text for token in self.tokens}.isdisjoint(texts)
+        return any(map(self.texts.__contains__, texts))
 
     def readings(self, conventions: Conventions) -> list[Term]:
         """Every way to read it, the usual one first."""
@@ -73,7 +77,7 @@ class Formula:
 
 def read_side(tokens: list[Token], conventions: Conventions) -> Side:
     side = Side(tokens)
-    texts = [token.text for token in tokens]
+    texts = side.texts
     try:
         if "rem" in texts:
             side.remainder = parse(tokens[texts.index("rem") + 1 :], conventions).term

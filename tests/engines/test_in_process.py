@@ -18,8 +18,9 @@ from symdiag.engines.univariate import Univariate
 from symdiag.logic.definedness import holds
 from symdiag.logic.program import Signature, Symbol
 from symdiag.logic.resolve import read_term
-from symdiag.logic.terms import Sym, app, num
+from symdiag.logic.terms import Sym, app, num, substitute
 from symdiag.translate.rules.mathematics.estimates import estimate
+from symdiag.verify.prover import Prover
 
 REALS = Signature(dict.fromkeys("xyz", Symbol("real")))
 terms = st.recursive(
@@ -107,3 +108,20 @@ def test_large_jobs_use_up_an_allowance_and_small_ones_do_not():
 def test_a_value_that_was_solved_for_is_worked_out():
     (goal,) = read("not(implies(x \\= 0, 1 + 1 / x \\= 0))")
     assert Solver(REALS).check([], holds(goal, REALS)).model == {Sym("x"): num(-1)}
+
+
+@given(comparisons, st.sampled_from([-2, 0, 1, 3]))
+@settings(max_examples=100)
+def test_a_calculation_is_proved_without_a_query_exactly_if_a_query_proves_it(comparison, value):
+    claim = substitute(comparison, {"x": num(value)})
+    prover = Prover(REALS, "auto")
+    assert prover.solver.computes_to_true(claim) == prover.can_fail((), claim).unsat
+
+
+def test_the_second_reading_of_a_chain_asks_no_question_again(monkeypatch):
+    asked = []
+    ask = sympy_engine.POOL.ask
+    monkeypatch.setattr(sympy_engine.POOL, "ask", lambda *request: asked.append(str(request)) or ask(*request))
+    diagnosis = diagnose("", [r"So $\sin(\pi/5) = 1/2$.", r"Then $(x + 1)^2 = x^2 + 2x + 1$.", "So 7 / 2 = 3."])
+    assert (diagnosis.first_error, list(diagnosis.programs)) == (1, ["literal", "charitable"])
+    assert len(asked) == len(set(asked)) > 0

@@ -46,6 +46,7 @@ _FEW_PREMISES = 12
 _ANSWERS_KEPT = 500
 _PLAIN_NODES = 200
 _OUT_OF_TIME = Outcome(Answer.UNKNOWN, reason="the time for this claim ran out")
+_TOO_HARD = Outcome(Answer.UNKNOWN, Z3, "Z3 could not decide it within its work limit")
 _TOO_LARGE = Outcome(Answer.UNKNOWN, reason=f"it is too large to compute (numbers are limited to {MAX_BITS:,} bits)")
 
 
@@ -95,7 +96,7 @@ class Solver:
 
         A `glance` has small limits, and costs the chain no patience. It suits a search for plain contradictions.
         """
-        self._glancing = glance
+        self._glancing, self._is_too_hard = glance, False
         self._limit = self._effort.engines if self._choice == "auto" else _FULL
         hurried = self._slow_seconds > CHAIN_SECONDS
         if hurried:
@@ -105,7 +106,7 @@ class Solver:
     def insist(self) -> None:
         """Give the engines their full limits for the rest of this claim, which looks false. Once for a chain."""
         if self._limit != _FULL and not self._has_insisted:
-            self._limit, self._has_insisted, self._exhausted = _FULL, True, 0
+            self._limit, self._has_insisted, self._exhausted, self._is_too_hard = _FULL, True, 0, False
             self._decided = {formulas: outcome for formulas, outcome in self._decided.items() if not outcome.unknown}
 
     def _seconds_left(self) -> float:
@@ -310,6 +311,9 @@ class Solver:
             if working_time() > self._deadline:
                 yield _OUT_OF_TIME
                 return
+            if self._is_too_hard and isinstance(engine, Z3Engine):
+                yield _TOO_HARD
+                return
             budget = _FULL if self._exhausted < PATIENCE else _REDUCED if self._exhausted < 3 * PATIENCE else _MINIMAL
             budget = _REDUCED if self._glancing else budget
             try:
@@ -318,6 +322,7 @@ class Solver:
                 continue
             self._prolog_gave_up += outcome.engine == PROLOG and outcome.unknown and not outcome.broken
             self._exhausted += outcome.exhausted and not self._glancing
+            self._is_too_hard |= outcome.exhausted and outcome.engine == Z3 and self._limit != _FULL
             if outcome.broken:
                 self.incidents.append(outcome.reason)
             yield self._confirmed(outcome, conjoin(formulas)) if outcome.sat else outcome

@@ -70,7 +70,7 @@ class Num(_Node):
     def __init__(self, value: Fraction) -> None:
         top, bottom = ratio = value.as_integer_ratio()
         self.value: Final = value
-        self.number: Final = top if bottom == 1 else value
+        self.number: Final[int | Fraction] = top if bottom == 1 else value
         """The same value, as an `int` if it is whole, which is many times faster to compute with."""
         self._hash = hash(ratio)
         self.names = self.operators = _NO_NAMES

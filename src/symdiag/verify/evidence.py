@@ -11,7 +11,7 @@ from symdiag.errors import ProgramError
 from symdiag.logic.operators import BOOL
 from symdiag.logic.program import Signature
 from symdiag.logic.reader import read_program
-from symdiag.logic.resolve import Resolver, read_term
+from symdiag.logic.resolve import Resolver
 from symdiag.logic.sorts import Sorts
 from symdiag.logic.syntax import read_tree
 from symdiag.logic.terms import Num, Term, app, conjoin
@@ -48,7 +48,7 @@ def parse(evidence: Evidence, label: Label) -> Exhibit:
         signature,
         formula(evidence.claim.formula),
         [formula(source.formula) for source in evidence.premises],
-        [_equation(term, value, signature) for term, value in stated.items()],
+        [_equation(term, value, evidence.declarations) for term, value in stated.items()],
         None if evidence.missing is None else formula(evidence.missing),
     )
 
@@ -61,13 +61,16 @@ def _declared(declarations: str) -> Signature:
 @lru_cache(maxsize=64)
 def _formula(text: str, declarations: str) -> Term:
     """The findings of one chain, and of its two readings, share many of their premises."""
-    signature = _declared(declarations)
-    term = Resolver(signature).term(read_tree(text))
-    Sorts(signature).expect(term, BOOL, "evidence")
+    Sorts(_declared(declarations)).expect(term := _term(text, declarations), BOOL, "evidence")
     return term
 
 
-def _equation(term: str, value: str, signature: Signature) -> Term:
+@lru_cache(maxsize=64)
+def _term(text: str, declarations: str) -> Term:
+    return Resolver(_declared(declarations)).term(read_tree(text))
+
+
+def _equation(term: str, value: str, declarations: str) -> Term:
     if value.startswith(ROUNDED):
         try:
             digits = Decimal(value.removeprefix(ROUNDED))
@@ -76,10 +79,10 @@ def _equation(term: str, value: str, signature: Signature) -> Term:
             exponent = _MAX_ROUNDED_EXPONENT
         if abs(exponent) >= _MAX_ROUNDED_EXPONENT:
             raise ProgramError(f"{value[:40]!r} is not a rounded number")
-        equation = app("approx", read_term(term, signature), Num(Fraction(digits)), Num(Fraction(10) ** exponent))
+        equation = app("approx", _term(term, declarations), Num(Fraction(digits)), Num(Fraction(10) ** exponent))
     else:
-        equation = app("=", read_term(term, signature), read_term(value, signature))
-    Sorts(signature).of(equation)
+        equation = app("=", _term(term, declarations), _term(value, declarations))
+    Sorts(_declared(declarations)).of(equation)
     return equation
 
 

@@ -1,5 +1,7 @@
 """The words that say whether a formula is asserted, supposed, derived or taken back."""
 
+from itertools import filterfalse
+
 from symdiag.logic.terms import Sym
 from symdiag.translate.rules.mathematics.mentions import (
     EXPRESSION,
@@ -99,7 +101,7 @@ _JOINERS = frozenset(("and", ",", NEW_LINE, ":", "("))
 
 
 def is_procedural(words: list[str]) -> bool:
-    return all(word in MARKS or word in PROCEDURAL for word in words)
+    return all(map(PROCEDURAL.__contains__, filterfalse(MARKS.__contains__, words)))
 
 
 def content(words: list[str]) -> list[str]:

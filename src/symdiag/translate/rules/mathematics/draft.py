@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from itertools import starmap
-from operator import itemgetter
 
 from symdiag.errors import ProgramError
 from symdiag.logic.arithmetic import Number
@@ -127,7 +126,7 @@ class Draft:
         return Program(
             signature,
             tuple(statements.values()),
-            tuple(starmap(Opaque, sorted(opaques, key=itemgetter(0)))),
+            tuple(starmap(Opaque, sorted(opaques, key=lambda opaque: opaque[0]))),
             tuple(withdrawal for withdrawal in self.withdrawals if withdrawal.target in statements),
             self.asked,
         )

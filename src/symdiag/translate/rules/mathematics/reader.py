@@ -76,8 +76,7 @@ class _Reader:
         for mention in sentence.mentions:
             if sentence.step == PROBLEM:
                 self._note_numbers(mention)
-            with suppress(RefusedError):
-                self._thread.read(mention)
+            self._thread.read(mention)
             if mention.formula.relations and mention is not self._asked:
                 self._formula(mention)
             elif sentence.step != PROBLEM and not cues.is_operand(mention):

@@ -1,5 +1,6 @@
 """An expression that is rewritten from one line to the next, with no sign of equality between them."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -79,16 +80,19 @@ class Thread:
         return earlier[0] if words is not None and not was_broken and _is_rewriting(mention, words) else None
 
     def read(self, mention: Mention) -> None:
-        """Each formula must be offered in turn. Raises `RefusedError`."""
+        """Each formula must be offered in turn."""
         last, self.last = self.last, mention
         source = self._source_of(mention)
         if last and not source and (_is_result_of(last, mention) or _carries_on(last, mention)):
             source = last
         if source:
-            self._read(mention, Link(source.formula.sides[-1], "↦", mention.formula.sides[0]), 0)
-        elif (place := _rewritten_side(mention)) is not None and mention.last_relation:
-            link = Link(mention.last_relation.formula.sides[place], "↦", mention.formula.sides[place])
-            self._read(mention, link, place)
+            before, place = source.formula.sides[-1], 0
+        elif mention.last_relation and (side := _rewritten_side(mention)) is not None:
+            before, place = mention.last_relation.formula.sides[side], side
+        else:
+            return
+        with suppress(RefusedError):
+            self._read(mention, Link(before, "↦", mention.formula.sides[place]), place)
 
     def _read(self, mention: Mention, link: Link, place: int) -> None:
         if link.left.term is None or link.right.term is None or link.left.lower or link.right.lower:
@@ -129,8 +133,10 @@ class Thread:
 
 
 def _stands_alone(mention: Mention) -> bool:
-    stands_out = mention.before[-1:] in ([":"], [NEW_LINE]) or WHOLE_RESULT.end(mention.before)
-    return mention.step == PROBLEM or (stands_out and mention.after[:1] in ([], ["."], [NEW_LINE]))
+    if mention.after[:1] not in ([], ["."], [NEW_LINE]):
+        return mention.step == PROBLEM
+    before = mention.before
+    return before[-1:] in ([":"], [NEW_LINE]) or WHOLE_RESULT.end(before) or mention.step == PROBLEM
 
 
 def _is_result_of(last: Mention, mention: Mention) -> bool:

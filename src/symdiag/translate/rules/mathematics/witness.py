@@ -7,12 +7,13 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import repeat
 from math import hypot, inf, log10
-from operator import add, mul, sub
+from operator import add, methodcaller, mul, sub, truediv
 from zlib import crc32
 
 from symdiag.logic.terms import App, Bind, Num, Sym, Term, children
 from symdiag.translate.rules.mathematics.estimates import FAILURES, STEPWISE, Compiled, Point, are_close, compiled
 
+_conjugate = methodcaller("conjugate")
 _FIELD = frozenset({"+", "-", "*", "/", "neg"})
 _MAY_JUMP = STEPWISE | {"^"}
 _ITERATIONS = 32
@@ -260,6 +261,8 @@ def _newton_step(
 
     `gaps` has those that are already known at `point`. With the move come the gaps of the equations that it heeds.
     """
+    if len(names) == 1:
+        return _step_along(equations, names[0], point, gaps)
     sizes = [1 + abs(point[name]) for name in names]
     move: list[complex] = [0.0] * len(names)
     basis: list[tuple[list[complex], list[complex]]] = []
@@ -267,8 +270,6 @@ def _newton_step(
     for equation in equations:
         gap = gaps[equation] if equation in gaps else equation.gap(point)
         slopes = [_slope(equation, name, point, gap) if name in equation.names else 0.0 for name in names]
-        if len(names) == 1 and slopes[0]:
-            return [-gap / slopes[0]], {equation: gap}
         free = slopes = [*map(mul, slopes, sizes)]
         for conjugates, row in basis:
             if overlap := sum(map(mul, free, conjugates)):
@@ -276,14 +277,25 @@ def _newton_step(
         length = hypot(*map(abs, free))
         if length <= _DEPENDENT * max(map(abs, slopes)):
             continue
-        row = [value / length for value in free]
-        basis.append((conjugates := [value.conjugate() for value in row], row))
+        row = [*map(truediv, free, repeat(length))]
+        basis.append((conjugates := [*map(_conjugate, row)], row))
         independent[equation] = gap
         distance = -(gap + sum(map(mul, slopes, move))) / length
         move = [*map(add, move, map(mul, conjugates, repeat(distance)))]
         if len(basis) == len(names):
             break
     return [*map(mul, move, sizes)], independent
+
+
+def _step_along(
+    equations: Sequence[Equation], name: str, point: dict[str, complex], gaps: dict[Equation, complex]
+) -> tuple[list[complex], dict[Equation, complex]]:
+    """With one unknown, the first equation that feels it settles the move."""
+    for equation in equations:
+        gap = gaps[equation] if equation in gaps else equation.gap(point)
+        if name in equation.names and (slope := _slope(equation, name, point, gap)):
+            return [-gap / slope], {equation: gap}
+    return [0.0], {}
 
 
 def _slope(equation: Equation, name: str, point: dict[str, complex], gap: complex) -> complex:

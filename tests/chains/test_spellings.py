@@ -73,6 +73,8 @@ def test_step_markers_may_hold_unicode_spaces(text):
         "1\xa0200 × 3 = 3\xa0600",
         "10 / 3 = 3,333",
         "1,333 × 3 = 4",
+        "2,333 × 2 = 4,667",
+        "Half of 7 is 3,5. Then 2,333 × 8 = 18,667",
         r"$\frac{22}{7} \approx 3{,}143$",
         "12,5% of 80 is 10.",
         "Each costs 2,50 €, so 4 × 2,50 € = 10 €.",

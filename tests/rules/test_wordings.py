@@ -67,6 +67,8 @@ EQUATIONS = [
     "So I have $2x + 3 = 11$. | If I subtract 3 from both sides, I get $2x = «14~8»$.",
     "$x^2 + 5 = x^2 - 4x + 9$. | Subtracting $x^2$ from both sides gives us $5 = -«3~4»x + 9$.",
     "Since $n - 24 = 48$, $n = «24~72»$.",
+    "So the sum is\n$$1 + 2 + 3$$\n$$+ 4 + 5 = «16~15»$$",
+    "So 2,333 × 2 = «4,766~4,666».",
     "From $x + y = 10$, we have $y = «12~10» - x$.",
     "$x + y = 10$ and $x - y = 2$. | Adding the two equations, we get $2x = «14~12»$.",
     "$$y^2 - 10y + 24 = 0$$ | The equation factors as $(y - «9~6»)(y - 4) = 0$.",
@@ -155,6 +157,11 @@ SOUND = [
     "Let $abc = 1$. @ By AM-GM, $a + b + c \\ge 3abc$.",
     "A triangle has sides a, b and c. @ By Cauchy-Schwarz, $a^2 + b^2 + c^2 \\le 2(ab + bc + ca)$.",
     "Mod 9: b + c = 0, so b + c = 9.",
+    "$2a + b = 7$ and $a - b = 2$. | Add them:\n\\[ 2a + b = 7 \\]\n\\[ + \\quad a - b = 2 \\]\n\\[ 3a = 9 \\]",
+    "2a + b = 7 and a - b = 2. | Add them:\n2a + b = 7\n+ a - b = 2\n3a = 9",
+    "We need $a + 6d = 50$. | We get 1 + 6 * 8 = 50, which simplifies to 1 + 48 = 49. So a is 2.",
+    "These simplify to:\n$$3q = 6 \\implies q = 2,$$\n$$5q = 10 \\implies q = 2,$$\n$$7q = 21 \\implies q = 3.$$",
+    "The axis is $x = 4$. | Substituting $x = 1 + 3t$ into the equation of the circle gives $25t^2 - 10t = 0$.",
 ]
 
 

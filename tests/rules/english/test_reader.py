@@ -101,6 +101,7 @@ def test_what_is_not_read_is_never_called_proved(step, status):
         ("Tom was a kitten. All kittens are small. Tom grew up. Is Tom small?", "Tom is small."),
         ("Ann, Bo and Cy ran a race. Ann started before Bo. Bo started before Cy.", "Ann finished first."),
         (RACE, "Of these, Bo is second."),
+        (BIRDS, "We cannot conclude that Pip is a bird from this statement alone."),
     ],
 )
 def test_what_the_words_do_not_settle_is_neither_proved_nor_accused(problem, step):

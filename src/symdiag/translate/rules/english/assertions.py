@@ -15,6 +15,8 @@ _MAX_VERDICT = 6
 _MAX_IGNORANCE = 18
 _LINKING = v.words("is are must be would the a an")
 _SEPARATING = v.words(", : -")
+_ONE_SOURCE = v.words("alone just only solely itself statement rule premise fact sentence clue")
+"""What does not follow `from this rule alone` may follow from them all."""
 _AROUND_ANSWER = v.PUNCTUATION | {"that"}
 _DEFINITE = v.words("the this that given original above in question") | talk.PROPOSITIONS
 
@@ -46,8 +48,11 @@ class Assertions:
                 is_named = formula in self._asked and not talk.MENTIONING.isdisjoint(words[:start])
                 is_part = not talk.RULE_PARTS.isdisjoint(words[:start])
                 return Said(formula, start, end, is_doubtful=is_named or is_part or QUOTE in core)
-            if found := self._answer(core) or self._verdict(core) or self._ignorance(core):
+            if found := self._answer(core) or self._verdict(core):
                 return found._replace(start=start, end=end)
+            if found := self._ignorance(core):
+                is_narrow = not _ONE_SOURCE.isdisjoint((*words[:start], *words[end:]))
+                return found._replace(start=start, end=end, is_doubtful=found.is_doubtful or is_narrow)
         return None
 
     def _brought_about(self, words: Words) -> Term | None:

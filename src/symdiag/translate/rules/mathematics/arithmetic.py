@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from symdiag.logic.arithmetic import Number
 from symdiag.logic.program import PROBLEM, Role
 from symdiag.logic.terms import INF, App, Bind, Num, Term, app, numerals, uses_operator, walk
-from symdiag.translate.rules.mathematics import cues, measures, precision
+from symdiag.translate.rules.mathematics import cues, leads, measures, precision
 from symdiag.translate.rules.mathematics.calculations import EQUALITIES, Calculator, Link, holds
 from symdiag.translate.rules.mathematics.draft import LOOSE, Draft, Entry
 from symdiag.translate.rules.mathematics.edges import is_cut_short
@@ -31,7 +31,7 @@ _COMPARES = vocabulary("of more less fewer times short away above below")
 
 
 def numbers_in(term: Term) -> list[Number]:
-    return [abs(each.number) for each in numerals(term)]
+    return [each.number if each.number >= 0 else -each.number for each in numerals(term)]
 
 
 def _is_transcendental(equation: App) -> bool:
@@ -69,6 +69,16 @@ def _ends_in_mismatch(mention: Mention) -> bool:
         if len(others) == 1 and isinstance(first, Num) and isinstance(others[0], Num) and first != others[0]:
             return following.formula.relations[0] in ("=", "\\=") and not following.formula.sides[1].trailing
     return False
+
+
+def _is_worked_out_next(mention: Mention, link: Link) -> bool:
+    """`2 × 7 + 1 = 16, which simplifies to 14 + 1 = 15` only holds a value up against the 16."""
+    following = mention.next_relation
+    if link.relation != "=" or following is None or following.sentence is not mention.sentence or not link.left.term:
+        return False
+    reached = following.formula.sides[-1].term
+    is_led_to = following.formula.relations[-1] == "=" and leads.SAME_VALUE.occur_in(following.lead)
+    return is_led_to and isinstance(reached, Num) and reached.value == exact_value(link.left.term)
 
 
 def _is_subject(mention: Mention) -> bool:
@@ -172,7 +182,7 @@ class Arithmetic:
         if "estimate" in mention.text.problem_words or _ends_in_mismatch(mention):
             return False
         is_test = self._is_test(link)
-        if cues.is_doubted(mention, is_test=is_test):
+        if cues.is_doubted(mention, is_test=is_test) or (is_test and _is_worked_out_next(mention, link)):
             return False
         if not link.right.is_followed and cues.is_denied(mention, is_test=is_test):
             return False

@@ -34,6 +34,7 @@ _QUALIFIES = Phrases("nearest, sig, significant, absolute, shifted, top and, num
 """Just after a formula, these say that it is not meant to the letter."""
 _QUALIFIED_WITHIN = 5
 _ONE_COMMA = re.compile(r"[0-9]{1,3}(?:,|\{,\})[0-9]{3}")
+_THREE_PLACES = 0.001
 _PREPOSITIONS = vocabulary("of in on for when")
 _INSIDE_PHRASE = Phrases("many as, much as, of # and")
 _RESULTS = vocabulary("get gives yields obtain becomes results")
@@ -50,19 +51,24 @@ def is_cut_short(mention: Mention, place: int) -> bool:
     """Whether either side of one link of a formula is only part of what is meant."""
     sides = mention.formula.sides
     left, right = sides[place : place + 2]
-    if _may_hold_a_decimal_comma(left, right) or _may_hold_a_decimal_comma(right, left):
+    if _may_hold_decimal_commas(mention, left, right):
         return True
     return (place == 0 and _starts_in_words(mention)) or (place + 2 == len(sides) and _ends_in_words(mention.after))
 
 
-def _may_hold_a_decimal_comma(side: Side, other: Side) -> bool:
-    """Also as in `10 / 3 = 3,333` and `1,333 × 3 = 4`, where a side is a thousand times too large but for rounding."""
-    if side.has_decimal_comma:
+def _may_hold_decimal_commas(mention: Mention, left: Side, right: Side) -> bool:
+    """Also where they would explain a factor of 1000, as in `10 / 3 = 3,333`, or rounding: `2,333 × 2 = 4,667`."""
+    if left.has_decimal_comma or right.has_decimal_comma:
         return True
-    if side.term is None or other.term is None or not any(map(_ONE_COMMA.fullmatch, side.texts)):
+    on_left, on_right = (any(map(_ONE_COMMA.fullmatch, side.texts)) for side in (left, right))
+    if not (on_left or on_right) or left.term is None or right.term is None:
         return False
-    large, small = estimate(side.term), estimate(other.term)
-    return large is not None and small is not None and isclose(large, 1000 * small, rel_tol=0.001)
+    if (one := estimate(left.term)) is None or (other := estimate(right.term)) is None:
+        return False
+    if on_left and on_right and isclose(one, other, rel_tol=_THREE_PLACES):
+        return abs(one - other) <= 1 or mention.text.has_decimal_comma
+    pairs = ((on_left, one, other), (on_right, other, one))
+    return any(has_comma and isclose(large, 1000 * small, rel_tol=_THREE_PLACES) for has_comma, large, small in pairs)
 
 
 def _starts_in_words(mention: Mention) -> bool:

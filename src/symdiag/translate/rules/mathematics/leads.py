@@ -142,6 +142,8 @@ def _listed_with(mention: Mention) -> list[Mention]:
 
 def _are_listed(one: Mention, other: Mention) -> bool:
     words = other.words_since(one) if one.sentence is other.sentence else None
+    if one.before[-1:] == other.after[:1] == ["⇒"]:  # `A ⇒ B, C ⇒ D` lists two derivations, and not B with C.
+        return False
     return words is not None and ("," in words or "and" in words) and set(words) <= {",", "and", NEW_LINE}
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise, repeat
 from symdiag.logic.program import PROBLEM
 from symdiag.logic.terms import Term, walk
 from symdiag.translate.rules.notation.conventions import Conventions
-from symdiag.translate.rules.notation.formulas import Formula, read_formula
+from symdiag.translate.rules.notation.formulas import Formula, Side, read_formula
 from symdiag.translate.rules.notation.sentences import Item, Run, sentences
 from symdiag.translate.rules.notation.signs import Kind
 from symdiag.translate.rules.notation.tokens import tokenize
@@ -135,11 +135,16 @@ class Text:
         sides = (side for sentence in stated for mention in sentence.mentions for side in mention.formula.sides)
         self.problem_names = frozenset().union(*(side.term.names for side in sides if side.term))
 
+    def _sides(self) -> Iterator[Side]:
+        return (side for sentence in self.sentences for mention in sentence.mentions for side in mention.formula.sides)
+
     @cached_property
     def letters(self) -> frozenset[str]:
-        formulas = (mention.formula for sentence in self.sentences for mention in sentence.mentions)
-        tokens = (token for formula in formulas for side in formula.sides for token in side.tokens)
-        return frozenset(token.text for token in tokens if token.kind is Kind.LETTER)
+        return frozenset(token.text for side in self._sides() for token in side.tokens if token.kind is Kind.LETTER)
+
+    @cached_property
+    def has_decimal_comma(self) -> bool:
+        return any(side.has_decimal_comma for side in self._sides())
 
     def expressions_before(self, mention: Mention) -> Iterator[Term]:
         """Those that stood alone or ended a formula, in the problem or shortly before `mention`."""

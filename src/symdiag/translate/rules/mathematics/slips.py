@@ -352,6 +352,8 @@ class Inquiry:
         facts = self.ledger.core(equation)
         if len(facts) < 2 or not all(_is_reliable(fact, stated.mention.sentence.scope) for fact in facts):
             return None
+        if not equation.is_linear and all(_is_linear_formula(fact.equation) for fact in facts):
+            return None  # They were put into some other equation, which was not read.
         if lead is Lead.CONSEQUENCE and not (last.follows or any(fact.entry is last.entry for fact in facts)):
             return None
         return Slip(tuple(fact.stated for fact in facts))
@@ -387,6 +389,10 @@ def _is_reliable(fact: Fact, scope: int) -> bool:
     if fact.is_rounded or fact.stated.is_ambiguous or fact.stated.mention.sentence.scope not in (0, scope):
         return False
     return not _is_alias(fact.equation) and not any(map(is_named_quantity, fact.equation.names))
+
+
+def _is_linear_formula(equation: Equation) -> bool:
+    return equation.is_linear and isinstance(equation.left, Sym)
 
 
 def _is_alias(equation: Equation) -> bool:

@@ -60,6 +60,8 @@ def _join_lines(tokens: list[Token]) -> list[Token]:
             token = Token(Kind.BREAK, "line" if token.text == "gap" else token.text, token.start, token.end)
         if unfinished or (before.kind not in PROSE and _continues(tokens, index + 1)):
             after.spaced = True
+            if not unfinished and _is_stacked(kept, tokens, index + 1):
+                kept.append(Token(Kind.OTHER, "stacked", token.start, token.end, after.region))
         else:
             kept.append(token)
     return kept + tokens[copied:]
@@ -74,6 +76,12 @@ def _continues(tokens: list[Token], index: int) -> bool:
     while tokens[index].kind not in (Kind.BREAK, Kind.RELATION):
         index += 1
     return tokens[index].kind is Kind.BREAK and tokens[index - 1].region > 0 and tokens[index].text != "display"
+
+
+def _is_stacked(kept: list[Token], tokens: list[Token], index: int) -> bool:
+    """Whether a line that starts with a sign may be a second equation, written under the one that it is added to."""
+    line = [token for token in tokens[index : index + _REACH] if token.text != "gap"]
+    return tokens[index].text in "+-" and _has_relation(line) and _has_relation(kept[:-_REACH:-1])
 
 
 def _decimal_commas(tokens: list[Token]) -> list[Token]:

@@ -2,11 +2,13 @@
 
 import pytest
 
+import symdiag
 from symdiag.integrations.rewards.scoring import judge
 
 CRATES = "A crate holds 24 bottles. A shop has 7 crates and sells 59 bottles. How many are left?"
 CATS = "Each cat is a feline. Each feline is a mammal. Mammals are not cold. Tom is a cat. True or false: Tom is cold."
 EQUATION = "Solve 3x + 4 = 19."
+CUBIC = "Let f(x) = x^3 + 2x. Find f'(x)."
 SOUND = ["The shop starts with 7 × 24 = 168 bottles.", "It then has 168 - 59 = 109 bottles.", "The answer is 109."]
 FLAWED = ["The shop starts with 7 × 24 = 168 bottles.", "It then has 168 - 59 = 119 bottles.", "The answer is 119."]
 EARLY_FLAW = ["The shop starts with 7 × 24 = 158 bottles.", "It then has 158 - 59 = 99 bottles.", "The answer is 99."]
@@ -34,6 +36,22 @@ WORKED = [
     ("Which is larger, 2^10 or 10^3?", ["2^10 = 1024.", "10^3 = 1000.", "So 2^10 is larger."]),
     ("Solve 2x = 10.", ["Dividing both sides by 2 gives x = 5."]),
     ("All cats are mammals. Tom is a cat. Is Tom a mammal?", ["Tom is a cat, so Tom is a mammal."]),
+    ("Is 91 prime?", ["91 = 7 × 13.", "So 91 is not prime."]),
+    ("Is 91 prime?", ["7 × 13 = 91.", "The answer is no."]),
+    ("Is 91 prime?", ["91 is divisible by 7.", "So no."]),
+    ("Is 9 prime?", ["9 = 3 × 3.", "The answer is no."]),
+    ("Is 23 prime?", ["23 = 2 × 11 + 1.", "23 = 3 × 7 + 2.", "So yes."]),
+    ("Find the gcd of 48 and 36.", ["48 = 2^4 × 3.", "36 = 2^2 × 3^2.", "So the gcd is 2^2 × 3 = 12."]),
+    ("Find the gcd of 48 and 18.", ["48 = 2 × 18 + 12.", "18 = 1 × 12 + 6.", "12 = 2 × 6 + 0.", "The gcd is 6."]),
+    ("How many divisors has 36?", ["36 = 2^2 × 3^2.", "(2 + 1)(2 + 1) = 9.", "The answer is 9."]),
+    ("What is the remainder of 100 divided by 7?", ["100 = 7 × 14 + 2.", "The remainder is 2."]),
+    (CUBIC, ["By the power rule, f'(x) = 3x^2 + 2."]),
+    (CUBIC, [r"$\frac{d}{dx}(x^3) = 3x^2$.", r"$\frac{d}{dx}(2x) = 2$.", "The answer is $3x^2 + 2$."]),
+    (r"Differentiate $x^2 \sin x$.", [r"$\frac{d}{dx}(x^2 \sin x) = 2x \sin x + x^2 \cos x$."]),
+    (
+        "For which k is the point (k, 3) as far from (3, 1) as from (6, k)?",
+        ["So $(3 - k)^2 + 4 = (6 - k)^2 + (k - 3)^2$.", "$k^2 - 12k + 32 = 0$.", "$(k - 4)(k - 8) = 0$.", "So 4 or 8."],
+    ),
     (EQUATION, ["3x = 15.", "x = 5."]),
     (EQUATION, ["3x = 15.", "The answer is 5."]),
     (CATS, ["Tom is a feline.", "So Tom is a mammal.", "So Tom is not cold.", "The answer is false."]),
@@ -48,6 +66,10 @@ ANSWERS = [
     ("What is 7 × 8?", "The answer is 56."),
     ("Amy and Bob each take 1 stone in turn. Can Amy win?", "The answer is yes."),
     ("What is 6 × 7?\n(A) 40\n(B) 42\n(C) 44", "The answer is (B)."),
+    ("Is 91 prime?", "The answer is no."),
+    ("Is 91 prime?", "91 is not prime."),
+    ("Find the gcd of 48 and 36.", "The answer is 12."),
+    (CUBIC, "f'(x) = 3x^2 + 2."),
     (EQUATION, "x = 5."),
     (EQUATION, "The answer is 5."),
     (CATS, "Tom is not cold."),
@@ -61,6 +83,9 @@ PADDING = [
     ["109 = 109.", "109 + 0 = 109.", "56 × 1 = 56.", "5 = 5."],
     ["24 + 85 = 109.", "7 + 49 = 56.", "19 - 14 = 5."],
     ["x = x.", "x + 0 = x.", "(a + b)^2 = a^2 + 2ab + b^2."],
+    ["91 = 91 × 1.", "48 × 1 + 0 = 48.", "109 + 24 - 24 = 109.", "7 × 12 + 85 - 60 = 109."],
+    ["7 + 24 + 59 = 90.", "90 - 7 - 24 = 59.", "91 + 91 = 182.", "48 + 36 = 84."],
+    ["x + x = 2x.", "(x + 1)(x - 1) = x^2 - 1.", "sqrt(16) = 4."],
     ["Let y = 2.", "Then y + 1 = 3.", "So y = 2."],
     ["Tom is a cat or Tom is not a cat."],
 ]
@@ -115,6 +140,20 @@ def test_a_problem_of_one_move_earns_only_if_the_move_is_told():
 
 def test_padding_is_no_work_for_meeting_a_2_in_the_problem():
     assert outcome("How many edges has a 2-coloured tetrahedron?", ["2 + 2 = 4.", "10 - 4 = 6.", "So 6."]) == "no_work"
+
+
+def test_factors_that_the_answer_does_not_use_are_no_work():
+    assert outcome(CRATES, ["24 = 4 × 6.", "59 = 7 × 8 + 3.", "The answer is 109."]) == "no_work"
+    assert outcome("How many minutes are in 20 thirds of an hour?", ["20 = 2 × 10.", "The answer is 60."]) == "no_work"
+
+
+def test_a_derivative_is_no_work_where_none_is_asked_for():
+    assert outcome("Solve x + 7 = 9.", [r"$\frac{d}{dx}(x^2) = 2x$.", "The answer is 2."]) == "no_work"
+
+
+@pytest.mark.parametrize("steps", [SOUND, FLAWED, ["It is 7 × 24 = 168 - 59 = 109."], ["24 / 7 = 3.", "So 3."]])
+def test_the_diagnosis_is_the_one_that_diagnose_gives(steps):
+    assert judge((CRATES, steps), engine="auto", model=None)[1] == symdiag.diagnose(CRATES, steps)
 
 
 def test_work_that_does_not_lead_to_the_answer_earns_nothing():

@@ -8,6 +8,7 @@ from symdiag import pipeline
 from symdiag.chains.steps import split_steps
 from symdiag.diagnosis import Diagnosis, Verdict
 from symdiag.engines import health
+from symdiag.engines.effort import BRISK, THOROUGH
 from symdiag.engines.outcome import PROLOG
 from symdiag.engines.swipl import find_swipl
 from symdiag.errors import EngineUnavailableError, InputError
@@ -15,6 +16,7 @@ from symdiag.evaluation.extraction import stated_answers
 from symdiag.integrations.rewards.retractions import is_mended, without_retractions
 from symdiag.integrations.rewards.work import Work
 from symdiag.llm import Model
+from symdiag.verify.verification import Verification, conclude
 
 Case = tuple[str, str | Sequence[str]]
 
@@ -45,19 +47,21 @@ def judge(case: Case, *, engine: str, model: Model | None) -> tuple[Outcome, Dia
         steps = split_steps(chain)
     except InputError:
         return Outcome.NO_WORK, None
-    written = _diagnose(problem, steps, engine, model)
+    written, verification = _diagnose(problem, steps, engine, model)
     if written.verdict is Verdict.UNFAITHFUL:
         return Outcome.REFUTED, written
     plain_steps = without_retractions(steps)
     if not plain_steps:
         return Outcome.NO_WORK, written
-    plain = written if plain_steps == steps else _diagnose(problem, plain_steps, engine, model)
-    work = Work(plain, engine)
+    plain = written
+    if plain_steps != steps:
+        plain, verification = _diagnose(problem, plain_steps, engine, model)
+    work = Work(plain, verification, engine, BRISK if model is None else THOROUGH)
     if plain.verdict is Verdict.UNFAITHFUL and not is_mended(plain, work):
         return Outcome.REFUTED, written
     if not work.is_shown():
         return Outcome.NO_WORK, written
-    if (head := _up_to_answer(plain_steps)) and _diagnose(problem, head, engine, model).first_error == len(head):
+    if (head := _up_to_answer(plain_steps)) and _diagnose(problem, head, engine, model)[0].first_error == len(head):
         return Outcome.REFUTED, written
     return Outcome.PROVED if written.verdict is plain.verdict is Verdict.FAITHFUL else Outcome.UNDECIDED, written
 
@@ -68,11 +72,18 @@ def _up_to_answer(steps: Sequence[str]) -> Sequence[str]:
     return steps[: ends[-1]] if ends and ends[-1] < len(steps) else ()
 
 
-def _diagnose(problem: str, steps: Sequence[str], engine: str, model: Model | None) -> Diagnosis:
-    diagnosis = pipeline.diagnose(problem, steps, engine=engine, model=model)
+def _diagnose(
+    problem: str, steps: Sequence[str], engine: str, model: Model | None
+) -> tuple[Diagnosis, Verification | None]:
+    """With the judgements behind it, if it was read by rule. Of two readings, they are the charitable one's."""
+    settled = pipeline.by_rules(problem, steps, engine) if model is None else None
+    if settled is None or settled.mistranslations:
+        diagnosis = pipeline.diagnose(problem, steps, engine=engine, model=model)  # It alone lists misreadings.
+    else:
+        diagnosis = conclude(problem, steps, settled.results, settled.verifications)
     if diagnosis.warnings:
         _check_engines(engine)
-    return diagnosis
+    return diagnosis, None if settled is None else [*settled.verifications.values()][-1]
 
 
 def _check_engines(choice: str) -> None:

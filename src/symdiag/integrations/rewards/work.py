@@ -6,35 +6,47 @@ Truth alone cannot be what earns a reward, since 1 + 1 = 2 is true.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from symdiag.diagnosis import Diagnosis, Status
+from symdiag.engines.effort import Effort
 from symdiag.integrations.rewards.flow import Flow, Link, numbers
+from symdiag.integrations.rewards.relevance import CALCULUS, Relevance
 from symdiag.logic.program import INFERRED, PROBLEM, Program, Role, Statement
 from symdiag.logic.reader import read_program
-from symdiag.logic.terms import ONE, ZERO, App, Num, Sym, Term, conjuncts, walk
+from symdiag.logic.terms import ONE, ZERO, App, Bind, Num, Sym, Term, conjuncts, walk
 from symdiag.verify.rulings import Standing
-from symdiag.verify.verification import verify
+from symdiag.verify.verification import Verification, verify
 
 _SOUND = (Standing.PROVED, Standing.CONDITIONAL)
 _IDLE = {"+": {ZERO, ONE}, "-": {ZERO, ONE}, "*": {ZERO, ONE}, "/": {ONE}, "^": {ZERO, ONE}}
 """Operands with which any number of true statements can be made without thought."""
 _MOVE = re.compile(r"\b(?:add|subtract|multipl|divid|halv)|\broots?\b", re.IGNORECASE)
+_CALCULUS_SIGN = re.compile(r"\\(?:int|lim|d?frac\s*\{d\})|∫|\bd/d[a-z]|\blim\b|derivative|integral|limit")
+_CALCULUS_TASK = re.compile(rf"{_CALCULUS_SIGN.pattern}|differenti|integrat|\w['′]+\(", re.IGNORECASE)
 
 
 class Work:
-    """The claims of one diagnosis, each with its own standing."""
+    """The claims of one diagnosis, each with its own standing.
 
-    def __init__(self, diagnosis: Diagnosis, engine: str) -> None:
-        self._engine = engine
-        self._program = read_program([*diagnosis.programs.values()][-1])  # the charitable one, where there are two
+    Its program is verified again only if `verification` is None: a model's diagnosis keeps only the text.
+    """
+
+    def __init__(self, diagnosis: Diagnosis, verification: Verification | None, engine: str, effort: Effort) -> None:
+        self._verify = partial(verify, engine=engine, effort=effort)
+        verification = verification or self._verify(read_program([*diagnosis.programs.values()][-1]))
+        self._program, judgements = verification.program, verification.judgements
         self._givens = [each for each in self._program.statements if each.step == PROBLEM]
         self._given_keys = {key for each in self._givens for key in _keys(each.formula)}
+        self._problem = diagnosis.problem
         self._unspaced_problem = _unspaced(diagnosis.problem)
-        judgements = verify(self._program, engine).judgements
         self.claims = [each for each in judgements.values() if each.statement.role in INFERRED]
         # The status of a step has the last word, as it alone has passed the auditor.
         passed = {step.number for step in diagnosis.steps if step.status in (Status.VERIFIED, Status.PARTIAL)}
         own = {name: each.statement for name, each in judgements.items() if not self._is_restated(each.statement)}
+        firsts = {frozenset(_keys(each.formula)): each for each in reversed(own.values()) if each.step != PROBLEM}
+        self._own = [*firsts.values()]
+        """What the chain says for itself. A line that is said again, either way round, counts once."""
         self._sound = {
             claim.statement: [own[name] for name in claim.builds_on if name in own]
             for claim in self.claims
@@ -45,7 +57,22 @@ class Work:
 
     def is_shown(self) -> bool:
         calculations = [link for claim, link in self.flow.leading.items() if self._calculates(claim, link)]
-        return self.flow.is_earned(calculations) or self._derives() or any(map(self._needs_one_move, self._sound))
+        if self.flow.is_earned(calculations) or any(map(self._needs_one_move, self._sound)):
+            return True
+        relevance = Relevance(self._problem, self.flow, self._sound)
+        claims = [each for each in self._own if each in self._sound and each.role is Role.CLAIM]
+        return (
+            relevance.develops(self._own)
+            or any(map(relevance.takes_apart, claims))
+            or any(self._applies_rule(each) and relevance.is_on_the_way(each) for each in claims)
+            or self._derives()
+        )
+
+    def _applies_rule(self, claim: Statement) -> bool:
+        """As "by the power rule, f'(x) = 3x^2" does, or d/dx x^3 = 3x^2. The bare f'(x) = 3x^2 is only an answer."""
+        is_calculus = any(isinstance(node, Bind) and node.op in CALCULUS for node in walk(claim.formula))
+        is_told = "rule" in self._texts[claim.step - 1].lower() or _CALCULUS_SIGN.search(claim.quote) is not None
+        return is_calculus and is_told and _CALCULUS_TASK.search(self._problem) is not None
 
     def _needs_one_move(self, claim: Statement) -> bool:
         """Some problems leave no path of numbers to follow."""
@@ -65,10 +92,13 @@ class Work:
         return works_out and self.flow.answer <= self.flow.given
 
     def _is_asked(self, claim: Statement) -> bool:
-        return _unspaced(claim.quote).partition("=")[0] in self._unspaced_problem
+        subject = _unspaced(claim.quote).partition("=")[0]
+        return subject in self._unspaced_problem and not subject.isdigit()
 
     def _calculates(self, claim: Statement, link: Link) -> bool:
         if claim.role is not Role.CLAIM or link.operands in (set(), link.results) or self._is_restated(claim):
+            return False
+        if link.results <= link.operands - self.flow.given and _moves(claim.formula) > 1:  # 109 + 24 - 24 = 109
             return False
         return not _is_idle(claim.formula) or (
             link.operands <= self.flow.given and (len(link.operands) > 1 or self._is_asked(claim))
@@ -116,7 +146,7 @@ class Work:
         givens = [Statement(Role.GIVEN, PROBLEM, each.id, each.formula) for each in premises]
         alone = replace(claim, role=Role.CLAIM, uses=(), discharges=())
         program = Program(self._program.signature, (*givens, alone))
-        return verify(program, self._engine).judgements[claim.id].standing is Standing.PROVED
+        return self._verify(program).judgements[claim.id].standing is Standing.PROVED
 
 
 def _unspaced(text: str) -> str:

@@ -17,13 +17,15 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice
 from pathlib import Path
 
 import psutil
 
 PAPERS_CORPUS = 437_792
 MEGABYTE = 1e6
+_SAMPLE_SECONDS = 5.0
+"""Reading the memory of every process takes time from the cores that are being measured."""
 
 
 @dataclass(frozen=True)
@@ -60,25 +62,24 @@ def memory(root):
 
 
 def run(rows, count, cores, *, every):
-    """The wall time of a run on `cores`, start-up included, and a sample of its memory `every` so many seconds."""
+    """A sample of a run on `cores` `every` so many seconds, and a last one as it ends. Times include start-up."""
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "results.jsonl")
         output.touch()
         pinned = ["taskset", "--cpu-list", ",".join(map(str, cores))]
         command = [*pinned, sys.executable, "-m", "symdiag", "diagnose", "-", "--model", "", "-o", output]
-        began, samples, written = time.monotonic(), [], 0
+        began, written = time.monotonic(), 0
         with subprocess.Popen(command, stdin=subprocess.PIPE) as process, output.open("rb") as results:
             threading.Thread(target=feed, args=(process.stdin, rows, count), daemon=True).start()
             root = psutil.Process(process.pid)
             while not has_ended(process, every):
                 written += results.read().count(b"\n")
-                samples.append(Sample(time.monotonic() - began, written, *memory(root)))
-        seconds = time.monotonic() - began
+                yield Sample(time.monotonic() - began, written, *memory(root))
+        yield Sample(time.monotonic() - began, count, 0, 0, 0)
         with output.open("rb") as results:
             ids = [json.loads(line)["id"] for line in results]
-    if ids != list(range(count)):
-        sys.exit(f"the run gave {len(ids):,} results for {count:,} chains, or gave them out of order")
-    return seconds, samples
+    if process.returncode or ids != list(range(count)):
+        sys.exit(f"the run failed a row, gave {len(ids):,} results for {count:,} chains, or gave them out of order")
 
 
 def has_ended(process, seconds):
@@ -88,19 +89,23 @@ def has_ended(process, seconds):
 
 
 def compare_cores(rows, count, cores):
-    one, two = (run(rows, count, cores[:number], every=3600)[0] for number in (1, 2))
+    one, two = ([*run(rows, count, cores[:number], every=3600)][-1].seconds for number in (1, 2))
     print(f"{count:,} chains: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times the throughput")
 
 
 def run_corpus(rows, count, cores):
-    seconds, samples = run(rows, count, cores, every=1.0)
-    print(f"{count:,} chains on {len(cores)} cores: {seconds:,.1f} s, {count / seconds:,.1f} chains a second")
-    print("\n| Tenth | Seconds | Processes | Mean PSS, MB | Peak PSS | Peak RSS |\n|---|---|---|---|---|---|")
-    for tenth in range(10):
-        if part := [each for each in samples if min(10 * each.chains // count, 9) == tenth]:
-            pss = [each.pss for each in part]
-            cells = (part[-1].seconds, max(each.processes for each in part), sum(pss) / len(pss), max(pss))
-            print(f"| {tenth + 1} |", *(f"{cell:,.0f} |" for cell in (*cells, max(each.rss for each in part))))
+    print("| Tenth | Seconds | Processes | Mean PSS, MB | Peak PSS | Peak RSS |\n|---|---|---|---|---|---|", flush=True)
+    samples = run(rows, count, cores, every=_SAMPLE_SECONDS)
+    for tenth, group in groupby(
+        samples, key=lambda each: min(10 * each.chains // count, 9) if each.processes else None
+    ):
+        part = list(group)
+        seconds, pss = part[-1].seconds, [each.pss for each in part]
+        if tenth is not None:
+            cells = (seconds, max(each.processes for each in part), sum(pss) / len(pss), max(pss))
+            cells += (max(each.rss for each in part),)
+            print(f"| {tenth + 1} |", *(f"{cell:,.0f} |" for cell in cells), flush=True)
+    print(f"\n{count:,} chains on {len(cores)} cores: {seconds:,.1f} s, {count / seconds:,.1f} chains a second")
 
 
 def main():

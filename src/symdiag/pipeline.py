@@ -32,14 +32,14 @@ def diagnose(
     require(engine)
     problem, steps = check_problem(problem), split_steps(chain)
     if model is None:
-        return replace(_concluded(problem, steps, by_rules(problem, steps, engine)), id=id)
+        return replace(concluded(problem, steps, by_rules(problem, steps, engine)), id=id)
     # Imported here, so that a run with no model does not pay for them.
     from symdiag.audit.inquiry import Inquiry
     from symdiag.translate.model.translator import Translator
 
     translator = Translator(model, problem, steps)
     inquiry = Inquiry(translator, problem, steps, engine)
-    diagnosis = _concluded(problem, steps, inquiry.run(witness=lambda: by_rules(problem, steps, engine).results))
+    diagnosis = concluded(problem, steps, inquiry.run(witness=lambda: by_rules(problem, steps, engine).results))
     unchecked = [step.number for step in diagnosis.steps if step.status in (Status.UNCHECKED, Status.PARTIAL)]
     suspected = tuple(translator.opinions(unchecked)) if judge_unchecked else ()
     return replace(diagnosis, id=id, suspected=suspected, audit=inquiry.rounds, usage=translator.usage)
@@ -58,7 +58,7 @@ def by_rules(problem: str, steps: Sequence[str], engine: str) -> Settlement:
     return of_readings(verifications, len(steps))
 
 
-def _concluded(problem: str, steps: Sequence[str], settlement: Settlement) -> Diagnosis:
+def concluded(problem: str, steps: Sequence[str], settlement: Settlement) -> Diagnosis:
     diagnosis = conclude(problem, steps, settlement.results, settlement.verifications)
     dismissed = (located(finding, steps[finding.step - 1]) for finding in settlement.mistranslations)
     return replace(diagnosis, findings=(*diagnosis.findings, *dismissed))

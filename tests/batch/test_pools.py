@@ -1,4 +1,5 @@
 import os
+import sys
 import threading
 from itertools import count, islice
 
@@ -6,6 +7,7 @@ import pytest
 
 from symdiag.batch import pools
 from symdiag.batch.pools import LOOK_AHEAD, map_in_processes, map_in_threads
+from symdiag.engines.workers import Pool
 from symdiag.errors import EngineUnavailableError
 
 
@@ -76,3 +78,21 @@ def test_a_dying_process_costs_only_the_item_that_kills_it():
     items = [*range(5), Fatal(), *range(5, 100)]
     results = list(map_in_processes(str, items, 2, on_crash=lambda item: "crashed"))
     assert results == [*map(str, range(5)), "crashed", *map(str, range(5, 100))]
+
+
+def test_a_request_that_meets_a_dying_worker_goes_to_a_new_one(tmp_path):
+    doomed = tmp_path / "doomed"
+    serve = """if True:
+        import os, sys
+        is_old = not os.path.exists(sys.argv[1])
+        print("{}", flush=True)
+        for line in sys.stdin:
+            if is_old and os.path.exists(sys.argv[1]):
+                sys.exit(1)
+            print(line, end="", flush=True)
+    """
+    pool = Pool("echo", lambda: [sys.executable, "-c", serve, str(doomed)])
+    pool._idle += [pool._fresh(), pool._fresh()]
+    doomed.touch()
+    assert pool.ask({"n": 1}, 10) == {"n": 1}
+    pool.close()

@@ -178,20 +178,19 @@ class Pool:
         _POOLS.append(self)
 
     def ask(self, request: object, seconds: float) -> dict[str, Any]:
-        """A worker that dies may have been killed from outside, so a new one is asked once more."""
+        """A worker that dies may have been killed from outside, as may the idle ones, so a new one is asked."""
         line = json.dumps(request).encode() + b"\n"
         try:
-            reply = self._ask(line, seconds)
+            reply = self._ask(self._take(), line, seconds)
         except WorkerError as error:
             if error.overran or isinstance(error, StartError):
                 raise
-            reply = self._ask(line, seconds)
+            reply = self._ask(self._fresh(), line, seconds)
         if "error" in reply:
             raise WorkerError(f"{self._name} failed: {reply['error']}")
         return reply
 
-    def _ask(self, line: bytes, seconds: float) -> dict[str, Any]:
-        worker = self._take()
+    def _ask(self, worker: _Worker, line: bytes, seconds: float) -> dict[str, Any]:
         reply = worker.exchange(line, seconds)
         if worker.queries > _QUERIES_PER_WORKER or "error" in reply:
             worker.dismiss()
@@ -204,6 +203,9 @@ class Pool:
             while (worker := self._idle.pop()).process.poll() is not None:
                 worker.kill()
             return worker
+        return self._fresh()
+
+    def _fresh(self) -> _Worker:
         if self._start_failure and time.monotonic() < self._start_failure[0]:
             raise StartError(self._start_failure[1])
         try:

@@ -16,7 +16,7 @@ from symdiag.evaluation.extraction import stated_answers
 from symdiag.integrations.rewards.retractions import is_mended, without_retractions
 from symdiag.integrations.rewards.work import Work
 from symdiag.llm import Model
-from symdiag.verify.verification import Verification, conclude
+from symdiag.verify.verification import Verification
 
 Case = tuple[str, str | Sequence[str]]
 
@@ -76,14 +76,14 @@ def _diagnose(
     problem: str, steps: Sequence[str], engine: str, model: Model | None
 ) -> tuple[Diagnosis, Verification | None]:
     """With the judgements behind it, if it was read by rule. Of two readings, they are the charitable one's."""
-    settled = pipeline.by_rules(problem, steps, engine) if model is None else None
-    if settled is None or settled.mistranslations:
-        diagnosis = pipeline.diagnose(problem, steps, engine=engine, model=model)  # It alone lists misreadings.
+    if model is None:
+        settled = pipeline.by_rules(problem, steps, engine)
+        diagnosis, verification = pipeline.concluded(problem, steps, settled), [*settled.verifications.values()][-1]
     else:
-        diagnosis = conclude(problem, steps, settled.results, settled.verifications)
+        diagnosis, verification = pipeline.diagnose(problem, steps, engine=engine, model=model), None
     if diagnosis.warnings:
         _check_engines(engine)
-    return diagnosis, None if settled is None else [*settled.verifications.values()][-1]
+    return diagnosis, verification
 
 
 def _check_engines(choice: str) -> None:

@@ -11,7 +11,7 @@ from symdiag.audit import numerals
 from symdiag.logic.editing import without
 from symdiag.logic.printer import show_number
 from symdiag.logic.program import PROBLEM, Opaque, Program, Role, Statement
-from symdiag.logic.terms import App, Bind, Num, Term, children, walk
+from symdiag.logic.terms import App, Bind, Num, Term, children, number_nodes
 
 EXPLANATION = "::"
 """In a quote, what follows this is the translator's reason for a number that the source does not have."""
@@ -92,7 +92,7 @@ def _anchored(statement: Statement, text: str, known: set[Fraction]) -> tuple[St
 
 
 def _all_numbers(term: Term) -> Iterator[Fraction]:
-    return (abs(node.value) for node in walk(term) if isinstance(node, Num))
+    return (abs(node.value) for node in number_nodes(term))
 
 
 def _stated_numbers(term: Term) -> Iterator[Fraction]:

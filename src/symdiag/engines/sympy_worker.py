@@ -23,7 +23,7 @@ _FUNCTIONS: dict[str, Any] = {
 }
 _NAMES = {function: name for name, function in _FUNCTIONS.items()}
 _AT_ANGLES = ("sin", "cos")
-"""SymPy writes these with roots as it builds them. To simplify those takes fifty times as long, and gains nothing."""
+"""SymPy writes these with roots as it builds them. To simplify those is slow, and leaves their value as it is."""
 _CONSTANTS = {PI: sympy.pi, INF: sympy.oo, app("exp", ONE): sympy.E, app("neg", INF): -sympy.oo}
 
 

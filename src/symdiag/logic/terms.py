@@ -272,13 +272,13 @@ def walk(term: Term) -> Iterator[Term]:
             stack += children(node)[::-1]
 
 
-def numerals(term: Term) -> list[Num]:
+def number_nodes(term: Term) -> list[Num]:
     """The numbers in it, from left to right."""
     if term.depth == 1:
         return [term] if isinstance(term, Num) else []
     found: list[Num] = []
     for child in children(term):
-        found += numerals(child)
+        found += number_nodes(child)
     return found
 
 

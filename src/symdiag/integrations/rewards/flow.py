@@ -10,7 +10,7 @@ from symdiag.audit.numerals import mentioned
 from symdiag.evaluation.extraction import final_answer, final_words, option_text, plain_number, stated_answers
 from symdiag.logic.operators import RELATIONS
 from symdiag.logic.program import INFERRED, Statement
-from symdiag.logic.terms import App, Num, Sym, Term, walk
+from symdiag.logic.terms import App, Num, Sym, Term, number_nodes, walk
 
 SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?=\n)")
 _RELATIONS = RELATIONS | {"approx"}
@@ -141,7 +141,7 @@ def _sentences(text: str) -> list[Sentence]:
 
 def numbers(term: Term) -> frozenset[Fraction]:
     """Without their signs."""
-    return frozenset(abs(node.value) for node in walk(term) if isinstance(node, Num))
+    return frozenset(abs(node.value) for node in number_nodes(term))
 
 
 def _has_algebra(formula: Term) -> bool:

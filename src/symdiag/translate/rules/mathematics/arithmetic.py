@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from symdiag.logic.arithmetic import Number
 from symdiag.logic.program import PROBLEM, Role
-from symdiag.logic.terms import INF, App, Bind, Num, Term, app, numerals, uses_operator, walk
+from symdiag.logic.terms import INF, App, Bind, Num, Term, app, number_nodes, uses_operator, walk
 from symdiag.translate.rules.mathematics import cues, leads, measures, precision
 from symdiag.translate.rules.mathematics.calculations import EQUALITIES, Calculator, Link, holds
 from symdiag.translate.rules.mathematics.draft import LOOSE, Draft, Entry
@@ -31,7 +31,7 @@ _COMPARES = vocabulary("of more less fewer times short away above below")
 
 
 def numbers_in(term: Term) -> list[Number]:
-    return [each.number if each.number >= 0 else -each.number for each in numerals(term)]
+    return [each.number if each.number >= 0 else -each.number for each in number_nodes(term)]
 
 
 def _is_transcendental(equation: App) -> bool:
